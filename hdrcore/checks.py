@@ -1,0 +1,44 @@
+"""Validation at the public boundary. Code behind it trusts its arguments."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.intp]
+
+
+def check_coverage(coverage: float) -> float:
+    if not 0 < coverage < 1:
+        hint = f" For {coverage:g}%, pass {coverage / 100:g}." if 1 < coverage < 100 else ""
+        raise InputError(f"coverage must lie strictly between 0 and 1, not {coverage}.{hint}")
+    return float(coverage)
+
+
+def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
+    """Return a numeric array, without copying one that already is."""
+    parts = values if isinstance(values, list | tuple) else [values]
+    if any(isinstance(part, np.ma.MaskedArray) for part in parts):
+        raise InputError(f"{name} is a masked array. Pass {name}.filled(np.nan) instead.")
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError(f"{name} holds complex numbers; it must be real.")
+        return array if array.dtype.kind in "biuf" else array.astype(float)
+    except ValueError as error:
+        raise InputError(f"{name} must be a rectangular array of numbers: {error}") from error
+
+
+def vector(values: ArrayLike, name: str, *, finite: bool = True) -> Floats:
+    """Return a non-empty 1D float array that the caller's later edits cannot reach."""
+    array = np.array(real_array(values, name), dtype=float, ndmin=1)
+    if array.ndim != 1 or not array.size:
+        raise InputError(f"{name} must be a non-empty list of numbers, not shape {array.shape}.")
+    if finite and not np.isfinite(array).all():
+        index = np.isfinite(array).argmin()
+        raise InputError(f"{name} must be finite, but {name}[{index}] is {array[index]}.")
+    return array

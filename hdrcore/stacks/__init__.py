@@ -1,0 +1,1 @@
+"""Arrays of densities shaped (frames, *space), worked through in cache-sized blocks."""
