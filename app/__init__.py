@@ -1,0 +1,1 @@
+"""The HDR Explorer dashboard and command line."""

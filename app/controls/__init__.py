@@ -1,0 +1,1 @@
+"""HTML controls, rendered from the Params that they set."""

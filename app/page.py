@@ -1,0 +1,78 @@
+"""What every page is: a state, a layout, some figures, and a way to draw the state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, ClassVar, Generic, TypeVar
+
+from bokeh.document import Document
+from bokeh.plotting import figure
+
+from hdrcore import InputError
+
+from .controls.templates import render
+from .picture import Picture
+from .state.base import State, shown
+
+S = TypeVar("S", bound=State)
+
+
+class Page(ABC, Generic[S]):
+    path: ClassVar[str]
+    title: ClassVar[str]
+    template: ClassVar[str]
+    state_class: ClassVar[type[State]]
+    template_context: ClassVar[Mapping[str, Any]] = {}
+    opening_preset: ClassVar[str | None] = None
+
+    def __init__(self) -> None:
+        self.state: S = self.state_class()
+        self.reset()
+
+    @staticmethod
+    @abstractmethod
+    def figures() -> dict[str, figure]:
+        """Empty figures, by the name of their place in the template."""
+
+    @abstractmethod
+    def draw(self, picture: Picture) -> None:
+        """Fill in the picture for the present state."""
+
+    @classmethod
+    @cache
+    def skeleton(cls) -> dict[str, Any]:
+        """The same for every visitor, so it is built once."""
+        figures, document = cls.figures(), Document()
+        for plot in figures.values():
+            document.add_root(plot)
+        html = render(
+            cls.template,
+            fields=cls.state_class.declared(),
+            presets=list(cls.state_class.presets),
+            **cls.template_context,
+        )
+        return {
+            "path": cls.path,
+            "title": cls.title,
+            "html": html,
+            "plots": list(figures),
+            "document": document.to_json(deferred=False),
+        }
+
+    def picture(self) -> Picture:
+        unused = self.state.unused()
+        picture = Picture(values=self.state.values())
+        picture.values["preset"] = self.state.matching_preset()
+        picture.shown = {name: name not in unused for name in picture.values}
+        self.draw(picture)
+        return picture
+
+    def reset(self) -> None:
+        self.state.load(self.state.presets[self.opening_preset] if self.opening_preset else {})
+
+    def act(self, action: str, argument: str) -> None:
+        """Do what a button or menu asks."""
+        if action == "reset":
+            self.reset()
+        else:
+            raise InputError(f"This page cannot do {shown(action)} with {shown(argument)}.")

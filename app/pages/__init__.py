@@ -1,0 +1,1 @@
+"""One file a page. A page turns its state into a Picture."""

@@ -1,0 +1,150 @@
+"""The front page: how much two regions overlap, and how that changes with separation."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from bokeh.plotting import figure
+
+from hdrcore import compare
+from hdrcore.checks import Floats
+from hdrcore.comparison import Comparison
+from hdrcore.separation import Solution, Sweep
+from hdrcore.space import Space
+
+from ..controls.templates import fragment
+from ..page import Page
+from ..picture import Mark, Picture
+from ..plots import densities, masks, style, sweep, verdict
+from ..state.overlap import SEPARATIONS, OverlapState
+from ..state.shared import LEVELS, TRACK, Peak, mixture_of, peaks
+from ..wording import fixed, percent
+
+Problem = tuple[tuple[Peak, ...], tuple[Peak, ...], float, Space]
+
+
+def _sweep(problem: Problem) -> Sweep:
+    a, b, coverage, space = problem
+    return Sweep(mixture_of(a), mixture_of(b), coverage, space)
+
+
+@lru_cache(maxsize=256)
+def _curve(problem: Problem, reach: float) -> tuple[Floats, Floats]:
+    return _sweep(problem).curve(-reach, reach)
+
+
+@lru_cache(maxsize=256)
+def _solutions(problem: Problem, reach: float, target: float) -> list[Solution]:
+    return _sweep(problem).solve(target, -reach, reach)
+
+
+def _window(comparison: Comparison, space: Space) -> densities.Window:
+    """The track, widened in steps to show regions that leave it."""
+    if space.cells:
+        return comparison.a.support
+    ends = np.concatenate((comparison.region_a.intervals, comparison.region_b.intervals, [TRACK]))
+    return 25 * math.floor(ends.min() / 25), 25 * math.ceil(ends.max() / 25)
+
+
+class OverlapPage(Page[OverlapState]):
+    path, title, template = "", "Overlap", "overlap.html"
+    state_class = OverlapState
+    template_context = {"levels": LEVELS}
+
+    @staticmethod
+    def figures() -> dict[str, figure]:
+        x_range, walls = style.axis_range("x"), style.source("walls", "left", "right")
+        curves, lanes = densities.density_plot(x_range), masks.masks_plot(x_range)
+        curves.xaxis.visible = False
+        densities.add_walls(curves, walls)
+        densities.add_walls(lanes, walls)
+        densities.add_density(curves, "a", style.A)
+        densities.add_density(curves, "b", style.B)
+        return {"densities": curves, "masks": lanes, "sweep": sweep.sweep_plot()}
+
+    def draw(self, picture: Picture) -> None:
+        state = self.state
+        space = state.space_over(TRACK)
+        comparison = compare(*(space.place(state.mixture(key)) for key in "ab"), state.fraction)
+        cell = space.centres[1] - space.centres[0] if space.cells else None
+        picture.texts |= verdict.verdict_texts(comparison, state.fraction, cell)
+        self._draw_densities(picture, comparison, space)
+        self._draw_sweep(picture, comparison, space)
+
+    def _draw_densities(self, picture: Picture, comparison: Comparison, space: Space) -> None:
+        window = _window(comparison, space)
+        pair, regions = (comparison.a, comparison.b), (comparison.region_a, comparison.region_b)
+        outlines = [density.outline(*window) for density in pair]
+        top = densities.ceiling(pair, outlines)
+        picture.ranges |= {"x": window, "height": (0, top)}
+        picture.sources |= masks.mask_sources(comparison, window[0])
+        picture.sources["walls"] = densities.span_columns(comparison.a.walls)
+        handles, described = [], []
+        for key, density, outline, region in zip("ab", pair, outlines, regions, strict=True):
+            picture.sources |= densities.density_sources(key, outline, [region], top)
+            means = [peak[0] for peak in peaks(self.state, key)]
+            picture.shown[f"{key}1_weight"] = len(means) > 1
+            for number, height in enumerate(density.pdf(means), 1):
+                name = f"{key.upper()}{number if len(means) > 1 else ''}"
+                handles.append(Mark(means[number - 1], height, name, key, f"{key}{number}_mean"))
+            pieces = [" to ".join(ends) for ends in densities.piece_ends(region, window)[:8]]
+            described.append(f"{key.upper()}’s region: {', '.join(pieces) or 'empty'}.")
+        picture.marks["densities"] = handles
+        picture.descriptions["densities"] = " ".join(["Densities of A and B.", *described])
+        picture.descriptions["masks"] = (
+            f"Length in A only {fixed(comparison.only_a.size, 1)}, in both "
+            f"{fixed(comparison.intersection.size, 1)}, in B only {fixed(comparison.only_b.size, 1)}."
+        )
+
+    def _problem(self, coverage: float, space: Space) -> Problem:
+        """B is given about its own mean, so that moving it finds the same curve in the cache."""
+        centre = self.state.mixture("b").moments()[0]
+        b = tuple((round(mean - centre, 7), *rest) for mean, *rest in peaks(self.state, "b"))
+        return peaks(self.state, "a"), b, coverage, space  # type: ignore[return-value]
+
+    def _draw_sweep(self, picture: Picture, comparison: Comparison, space: Space) -> None:
+        state, separation = self.state, self.state.present_separation()
+        reach = max(SEPARATIONS[1], 20 * math.ceil(abs(separation) / 20))
+        problem = self._problem(state.fraction, space)
+        x, y = _curve(problem, reach)
+        others = {
+            coverage: _curve(self._problem(coverage, space), reach)
+            for coverage in state.other_fractions()
+        }
+        found = [] if state.target is None else _solutions(problem, reach, state.target)
+        ends = [end for solution in found for end in {solution.low, solution.high}]
+
+        picture.values["separation"] = separation
+        picture.ranges["separation"] = picture.limits["separation"] = (-reach, reach)
+        picture.sources |= {
+            "sweep": {"x": x, "y": y},
+            "other_sweeps": {
+                "x": [curve[0] for curve in others.values()],
+                "y": [curve[1] for curve in others.values()],
+            },
+            "solutions": {"x": ends, "y": [state.target] * len(ends)},
+            "present": {"x": [separation]},
+        }
+        picture.marks["sweep"] = [
+            Mark(separation, float(np.nan_to_num(comparison.overlap)), "", "both", "separation"),
+            Mark(reach, 0.85, "high agreement", "band"),
+            Mark(reach, 0.15, "low agreement", "band"),
+            *(
+                _curve_label(curve, (index + 1) / (len(others) + 1), percent(coverage))
+                for index, (coverage, curve) in enumerate(others.items())
+            ),
+        ]
+        picture.texts["solutions"] = fragment("solutions", state.target, found, reach)
+        picture.descriptions["sweep"] = (
+            f"Overlap against separation. It is {fixed(comparison.overlap, 3)} "
+            f"at the present separation, {fixed(separation, 1)}."
+        )
+
+
+def _curve_label(curve: tuple[Floats, Floats], share: float, text: str) -> Mark:
+    """Sit on the curve's first rise, at `share` of its height."""
+    x, y = curve[0], np.nan_to_num(curve[1])
+    height = share * y.max()
+    stop = int((y >= height).argmax())
+    rise = slice(max(stop - 1, 0), stop + 1)
+    return Mark(float(np.interp(height, y[rise], x[rise])), float(max(height, y[0])), text, "tag")

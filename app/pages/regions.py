@@ -1,0 +1,105 @@
+"""One distribution, its waterline, and the four ways to summarise it."""
+
+from bokeh.plotting import figure
+
+from hdrcore import hdr
+from hdrcore.conventions import CONVENTIONS, report
+from hdrcore.densities.line import Density1D
+from hdrcore.families import FAMILIES
+from hdrcore.region import Region1D
+
+from ..controls.templates import fragment
+from ..page import Page
+from ..picture import Mark, Picture
+from ..plots import conventions, densities, style
+from ..state.family import parameter_names
+from ..state.regions import RegionsState
+from ..state.shared import LEVELS, WALL_DEFAULTS
+from ..wording import counted, percent, significant
+
+
+def _sentence(density: Density1D, region: Region1D, coverage: float, cell: float | None) -> str:
+    if density.is_empty:
+        return "No mass is left outside the walls, so there is no region."
+    if density.step or cell:
+        size = counted(
+            round(region.size / (density.step or cell or 1)), "cell" if cell else "value"
+        )
+    else:
+        size = f"a length of {significant(region.size, 4)}"
+    text = (
+        f"The {percent(coverage)} region is everything at or above a density of "
+        f"{significant(region.threshold)}: {counted(len(region.intervals), 'piece')}, "
+        f"covering {size}."
+    )
+    if percent(region.mass) != percent(coverage):
+        reason = "they come whole" if density.step or cell else "ties are all inside"
+        text += f" It holds {percent(region.mass)}, because {reason}."
+    return text
+
+
+class RegionsPage(Page[RegionsState]):
+    path, title, template = "regions", "Regions", "regions.html"
+    state_class = RegionsState
+    opening_preset = "70/30 peaks"
+    template_context = {
+        "levels": LEVELS,
+        "parameters": [name for family in FAMILIES for name in parameter_names(family)],
+    }
+
+    @staticmethod
+    def figures() -> dict[str, figure]:
+        x_range = style.axis_range("x")
+        curve = densities.density_plot(x_range)
+        densities.add_walls(curve, style.source("walls", "left", "right"))
+        densities.add_density(curve, "a", style.A)
+        curve.hspan("y", source=style.source("waterline", "y"), line_color=style.A, line_width=2)
+        return {"density": curve, "conventions": conventions.conventions_plot(x_range)}
+
+    def draw(self, picture: Picture) -> None:
+        state, density = self.state, self.state.density()
+        space = state.space_over(state.window())
+        on_grid = bool(space.cells and not density.step)
+        margin = 0.6 * density.step
+        window = (space.window[0] - margin, space.window[1] + margin)
+        if on_grid:
+            window = density.support
+        cell = (window[1] - window[0]) / space.cells if on_grid else None
+
+        region = hdr(density, state.fraction)
+        nested = [hdr(density, coverage) for coverage in state.other_fractions()]
+        outline = density.outline(*window)
+        top = densities.ceiling([density], [outline])
+        threshold = 0.0 if density.is_empty else min(region.threshold, 1e3 * top)
+        reports = [
+            report(density, convention, region, state.fraction)
+            for convention in ([] if density.is_empty else CONVENTIONS)
+        ]
+
+        picture.values["threshold"] = threshold
+        picture.limits = dict.fromkeys(WALL_DEFAULTS, space.window) | {"threshold": (0, top)}
+        picture.shown |= {"space": not density.step, "cells": on_grid, "noise": on_grid}
+        picture.shown["m1_weight"] &= state.m_peaks > 1
+        picture.ranges = {"x": window, "height": (0, top)}
+        picture.sources = {
+            **densities.density_sources("a", outline, [region, *nested], top),
+            **conventions.convention_sources(reports, window),
+            "walls": densities.span_columns(density.region_over(density.walls).laid_out(window[0])),
+            "waterline": {"y": [threshold]},
+        }
+        picture.marks["density"] = [
+            Mark(window[1], threshold, percent(state.fraction), "water", "threshold", "y"),
+            *densities.piece_labels(region, outline, window),
+            *densities.waterline_labels(nested, state.other_fractions(), window),
+        ]
+        sentence = _sentence(density, region, state.fraction, cell)
+        pieces = list(zip(densities.piece_ends(region, window), region.masses, strict=True))
+        picture.texts = {
+            "sentence": sentence,
+            "pieces": fragment("pieces", pieces),
+            "conventions": conventions.convention_captions(reports),
+        }
+        picture.descriptions = {
+            "density": f"The density with its region shaded. {sentence}",
+            "conventions": "The four conventions as bars, each with its best value.",
+        }

@@ -1,0 +1,77 @@
+"""Everything that the browser needs to show one state of a page, and its form on the wire."""
+
+import base64
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from markupsafe import escape
+
+Columns = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """HTML pinned to a point of a plot. With `sets`, a handle whose `axis` drives that setting."""
+
+    x: float
+    y: float
+    text: str = ""
+    style: str = ""
+    sets: str = ""
+    axis: str = "x"
+
+
+@dataclass
+class Picture:
+    """Each entry is named after the control, slot, source, range or plot that takes it.
+
+    Text is escaped unless it is Markup. `ranges` and `limits` wait for a drag to end.
+    """
+
+    values: dict[str, Any] = field(default_factory=dict)
+    limits: dict[str, tuple[float, float]] = field(default_factory=dict)
+    shown: dict[str, bool] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, Columns] = field(default_factory=dict)
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    marks: dict[str, list[Mark]] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+
+
+def _fits_float32(array: Any) -> bool:
+    """Whether rounding stays far below a pixel. It does not for a small spread far from zero."""
+    if array.size < 32:
+        return False
+    low, high = np.fmin.reduce(array, axis=None), np.fmax.reduce(array, axis=None)
+    return bool(1e-30 < max(-low, high) < min(1e30, 100 * (high - low)))
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        kind = "f4" if _fits_float32(value) else "f8"
+        return {kind: base64.b64encode(value.astype(f"<{kind}").tobytes()).decode()}
+    return vars(value) if isinstance(value, Mark) else value.item()
+
+
+to_json = json.JSONEncoder(separators=(",", ":"), default=_encode, allow_nan=False).encode
+
+
+class Changes:
+    """Remembers what the browser has, so that only the rest is sent."""
+
+    def __init__(self) -> None:
+        self._sent: dict[tuple[str, str], Any] = {}
+
+    def of(self, picture: Picture) -> dict[str, dict[str, Any]]:
+        changes: dict[str, dict[str, Any]] = {}
+        for section in (declared.name for declared in fields(picture)):
+            for name, value in getattr(picture, section).items():
+                if section == "texts":
+                    value = str(escape(value))
+                fingerprint = to_json(value) if section == "sources" else value
+                if self._sent.get((section, name), ...) != fingerprint:
+                    self._sent[section, name] = fingerprint
+                    changes.setdefault(section, {})[name] = value
+        return changes

@@ -1,0 +1,1 @@
+"""Bokeh figures, built once, and the columns that fill them."""

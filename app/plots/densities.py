@@ -1,0 +1,136 @@
+"""Density curves with their regions shaded, waterlines and walls."""
+
+from collections.abc import Iterable, Sequence
+
+from typing import Any
+
+import numpy as np
+from bokeh.models import Range1d
+from bokeh.plotting import figure
+
+from hdrcore.checks import Floats
+from hdrcore.densities.line import Density1D
+from hdrcore.region import Region1D
+
+from ..picture import Columns, Mark
+from ..state.family import round_up
+from ..wording import percent, position
+from . import style
+
+Window = tuple[float, float]
+Outline = tuple[Floats, Floats]
+_HEADROOM = 1.18
+
+
+def add_walls(plot: figure, walls: object) -> None:
+    plot.vstrip(
+        "left",
+        "right",
+        source=walls,
+        fill_color=style.WALL,
+        fill_alpha=0.12,
+        line_color=None,
+        hatch_pattern="x",
+        hatch_color=style.WALL,
+        **style.HATCH,
+    )
+
+
+def add_density(plot: figure, key: str, colour: str, dash: str = "solid") -> None:
+    """Adds the sources `{key}_shade`, `{key}_water` and `{key}_curve`."""
+    shade = style.source(f"{key}_shade", "x", "y", "alpha")
+    plot.patches("x", "y", source=shade, fill_color=colour, fill_alpha="alpha", line_color=None)
+    water = style.source(f"{key}_water", "y")
+    plot.hspan("y", source=water, line_color=colour, line_alpha=0.6, line_dash=[3, 4])
+    curve = style.source(f"{key}_curve", "x", "y")
+    plot.line("x", "y", source=curve, color=colour, line_width=2.5, line_dash=dash)
+
+
+def density_plot(x_range: Range1d, **options: Any) -> figure:
+    return style.plot(x_range, style.axis_range("height"), y_label="Density", **options)
+
+
+def span_columns(spans: Floats) -> Columns:
+    return {"left": spans[:, 0], "right": spans[:, 1]}
+
+
+def _shade(outline: Outline, spans: Floats) -> Outline:
+    """One polygon for all the pieces, joined along the baseline."""
+    x, y = outline
+    spans = spans.clip(x[0], x[-1])
+    # The heights just inside each end, which matters where the curve jumps there.
+    ends = np.interp(np.nextafter(spans, spans[:, ::-1]), x, y)
+    starts, stops = x.searchsorted(spans[:, 0], "right"), x.searchsorted(spans[:, 1])
+    xs, ys = [np.empty(0)], [np.empty(0)]
+    for (low, high), (first, last), start, stop in zip(spans, ends, starts, stops, strict=True):
+        xs += [np.array([low, low]), x[start:stop], np.array([high, high])]
+        ys += [np.array([0, first]), y[start:stop], np.array([last, 0])]
+    return np.concatenate(xs), np.concatenate(ys)
+
+
+def ceiling(densities: Iterable[Density1D], outlines: Iterable[Outline]) -> float:
+    """A round top for the density axis. A pole runs off it."""
+    tops = []
+    for density, (_, y) in zip(densities, outlines, strict=True):
+        has_pole = density.profile.height.max() > 1e100
+        tops.append(2 * density.highest_region(0.5).threshold if has_pole else y.max())
+    return round_up(_HEADROOM * max(tops)) if max(tops) > 1e-200 else 1.0
+
+
+def density_sources(
+    key: str, outline: Outline, regions: Sequence[Region1D], top: float
+) -> dict[str, Columns]:
+    """Nested regions darken where they stack."""
+    x, y = outline[0], np.minimum(outline[1], 1e3 * top)
+    shades = [_shade((x, y), region.laid_out(x[0])) for region in regions]
+    waterlines = [region.threshold for region in regions if len(region.intervals)]
+    return {
+        f"{key}_curve": {"x": x, "y": y},
+        f"{key}_shade": {
+            "x": [shade[0] for shade in shades],
+            "y": [shade[1] for shade in shades],
+            "alpha": [0.26 / len(shades) ** 0.5 for _ in shades],
+        },
+        f"{key}_water": {"y": np.minimum(np.array(waterlines), 1e3 * top)},
+    }
+
+
+def piece_ends(region: Region1D, window: Window) -> list[tuple[str, str]]:
+    """Counts are written whole. Narrow pieces get the digits that tell their ends apart."""
+    if region.step:
+        return [(f"{low:.12g}", f"{high:.12g}") for low, high in region.intervals]
+    scales = np.minimum(window[1] - window[0], 30 * np.diff(region.intervals)[:, 0])
+    return [
+        (position(low, scale), position(high, scale))
+        for (low, high), scale in zip(region.intervals, scales, strict=True)
+    ]
+
+
+def piece_labels(region: Region1D, outline: Outline, window: Window) -> list[Mark]:
+    """A label over the top of each piece, heaviest first, for as many as fit."""
+    (x, y), ends = outline, piece_ends(region, window)
+    marks: list[Mark] = []
+    for index in region.masses.argsort()[::-1][:8]:
+        low, high = region.footprint[index]
+        along = (x - low) % region.period + low if region.period else x
+        inside = np.flatnonzero((along >= low) & (along <= high))
+        if not inside.size:
+            continue
+        highest = inside[y[inside] >= y[inside].max() * (1 - 1e-9)]
+        peak = highest[len(highest) // 2]
+        if all(abs(x[peak] - mark.x) > 0.1 * (window[1] - window[0]) for mark in marks):
+            text = f"{' to '.join(ends[index])}\n{percent(region.masses[index])}"
+            marks.append(Mark(float(x[peak]), float(y[peak]), text, "piece"))
+    return marks
+
+
+def waterline_labels(
+    regions: Sequence[Region1D], coverages: Sequence[float], window: Window
+) -> list[Mark]:
+    """Staggered, since waterlines can lie closer than a line of text."""
+    stride = 0.06 * (window[1] - window[0])
+    return [
+        Mark(window[0] + (index + 0.5) * stride, region.threshold, percent(coverage), "tag")
+        for index, (region, coverage) in enumerate(zip(regions, coverages, strict=True))
+        if np.isfinite(region.threshold)
+    ]

@@ -1,0 +1,69 @@
+"""Serving the dashboard."""
+
+import ipaddress
+import socket
+import webbrowser
+from typing import Any
+from urllib.parse import urlsplit
+
+import panel as pn
+from bokeh.server.urls import per_app_patterns
+from panel.io.server import WSHandler, get_server
+
+from .controls.templates import asset
+from .dashboard import Dashboard
+from .session import PAGES
+
+
+def _visit() -> pn.Template:
+    template = pn.Template(asset("html/document.html"))
+    template.add_panel("dashboard", Dashboard(owns_address=True))
+    return template
+
+
+def _names_this_machine(host: str) -> bool:
+    """Any other name could be a stranger's, pointed here to read the page from their own site."""
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        own = socket.gethostname().lower()
+        return host in ("localhost", own, f"{own}.local")
+    return True
+
+
+class _Socket(WSHandler):
+    def open(self, *args: Any, **kwargs: Any) -> Any:
+        # A Bokeh message is several small writes, which Nagle's algorithm would hold for 40 ms.
+        self.set_nodelay(True)
+        return super().open(*args, **kwargs)
+
+    def check_origin(self, origin: str) -> bool:
+        page = urlsplit(origin)
+        is_ours = page.netloc.lower() == self.request.host.lower()
+        return (is_ours and _names_this_machine(page.hostname or "")) or super().check_origin(
+            origin
+        )
+
+
+def serve(address: str, port: int, open_browser: bool) -> None:
+    per_app_patterns[:] = [
+        (route, _Socket if issubclass(handler, WSHandler) else handler, *rest)
+        for route, handler, *rest in per_app_patterns
+    ]
+    for page in PAGES.values():
+        page.skeleton()
+    server = get_server(
+        {f"/{path}": _visit for path in PAGES},
+        address=address,
+        port=port,
+        title="HDR Explorer",
+        location=False,
+        start=False,
+    )
+    server.start()
+    host = {"0.0.0.0": "localhost", "::": "localhost"}.get(address, address)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{server.port}/"
+    print(f"HDR Explorer is at {url} (Ctrl+C stops it)", flush=True)
+    if open_browser:
+        server.io_loop.run_in_executor(None, webbrowser.open, url)
+    server.io_loop.start()

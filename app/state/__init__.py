@@ -1,0 +1,1 @@
+"""What a page shows, as bounded Params. No widgets and no plots."""

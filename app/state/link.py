@@ -1,0 +1,41 @@
+"""A state written out as a URL's query, and read back."""
+
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from .base import State, shown
+
+FORMAT_VERSION = "1"
+_MOST_PROBLEMS = 5
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_written, value))
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
+def to_query(state: State) -> str:
+    """Defaults are written too, so that a link keeps its meaning if they ever change."""
+    values = {name: _written(value) for name, value in state.linked().items()}
+    return urlencode({"v": FORMAT_VERSION, **values}, safe=",")
+
+
+def from_query(state: State, query: str) -> list[str]:
+    """Apply all that is valid, and return a message for each part that is not."""
+    given = dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
+    version = given.pop("v", FORMAT_VERSION)
+    # Mail and social sites add these to any link that passes through them.
+    given = {name: raw for name, raw in given.items() if not name.startswith(("utm_", "fbclid"))}
+    problems = state.load(given)
+    if version != FORMAT_VERSION:
+        problems.insert(
+            0,
+            f"The link has format {shown(version)} and this version reads {FORMAT_VERSION}, "
+            "so some settings may be missing.",
+        )
+    return problems[:_MOST_PROBLEMS]

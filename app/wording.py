@@ -1,0 +1,39 @@
+"""Numbers as they are written on the pages."""
+
+import math
+
+
+def fixed(value: float, decimals: int) -> str:
+    if math.isnan(value):
+        return "undefined"
+    return f"{value:z.{decimals}f}".replace("-", "−").replace("inf", "∞")
+
+
+def significant(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value) or value == 0:
+        return fixed(value, 0)
+    power = math.floor(math.log10(abs(value)))
+    if not -5 < power < 7:
+        return f"{value:.{digits - 1}e}".replace("-", "−")
+    return fixed(value, max(digits - 1 - power, 0))
+
+
+def position(value: float, scale: float) -> str:
+    """A place on an axis, to about a thousandth of `scale`."""
+    if not 0 < scale < math.inf or not math.isfinite(value):
+        return significant(value, 6)
+    decimals = 2 - math.floor(math.log10(scale) - 0.5)
+    if decimals > 9 or abs(value) > 1e15:
+        return significant(value, 4)
+    return fixed(value, max(decimals, 0))
+
+
+def percent(fraction: float) -> str:
+    """One decimal, or two where one would round a part up to the whole."""
+    decimals = 2 if 0.9995 <= fraction < 0.99995 else 1
+    # 95.45 is 2σ rounded, which is 95.4 and not 95.5.
+    return fixed(100 * fraction - 1e-7, decimals).removesuffix(".0") + "%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,62 @@
+// Requests to the server. One is in flight at a time, and the newest value of a setting wins,
+// so no backlog builds and the last move of a drag is always sent.
+
+function unpack(_key, value) {
+  const packed = value?.f4 ?? value?.f8;
+  if (typeof packed !== "string") return value;
+  const text = atob(packed), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new (value.f4 === undefined ? Float64Array : Float32Array)(bytes.buffer);
+}
+
+class Channel {
+  #waiting = [];
+  #inFlight = null;
+  #shown = Promise.resolve();
+
+  constructor(model, show, rest) {
+    this.model = model;
+    model.on("msg:custom", (message) => {
+      const reply = JSON.parse(message, unpack);
+      // Building a page takes a moment, and later replies must wait for it.
+      this.#shown = this.#shown.then(async () => {
+        const request = reply.answers ? this.#inFlight : null;
+        try {
+          await show(reply, request);
+        } catch (error) {
+          console.error(error);
+        }
+        if (reply.answers) this.#inFlight = null;
+        this.#next();
+        if (this.idle) rest();
+      });
+    });
+  }
+
+  get idle() {
+    return !this.#inFlight && !this.#waiting.length;
+  }
+
+  // Whether a newer value of this setting is still to be sent.
+  owes(name) {
+    return this.#waiting.some((request) => request.set && name in request.set);
+  }
+
+  set(name, value) {
+    const last = this.#waiting.at(-1)?.set;
+    if (!last) return this.request({ set: { [name]: value } });
+    delete last[name]; // settings apply in the order they were last touched
+    last[name] = value;
+  }
+
+  request(request) {
+    this.#waiting.push(request);
+    this.#next();
+  }
+
+  #next() {
+    if (this.#inFlight || !this.#waiting.length) return;
+    this.#inFlight = this.#waiting.shift();
+    this.model.send_msg(JSON.stringify(this.#inFlight));
+  }
+}

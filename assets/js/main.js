@@ -1,0 +1,112 @@
+// Puts the parts together: shows each reply, and finishes a gesture when the pointer lifts.
+
+class Dashboard {
+  #marks = {};
+  #pressed = false;
+  #keyed = false;
+  #lastRequest = null;
+  #afterDrag = { ranges: {}, limits: {} }; // axes and slider ends hold still under a finger
+
+  constructor(model, root) {
+    this.root = root;
+    this.main = root.querySelector("main");
+    this.channel = new Channel(model, (...reply) => this.#show(...reply), () => this.#rest());
+    this.controls = new Controls(root, this.channel);
+    this.plots = new Plots();
+    this.address = new Address(model.owns_address, this.channel);
+    root.addEventListener("click", (event) => this.#click(event));
+    root.addEventListener("keydown", ({ key }) => (this.#keyed = key !== "Enter" && key !== "Tab"));
+    root.addEventListener("pointerdown", ({ target }) => {
+      this.#keyed = false;
+      this.#pressed = Boolean(target.closest("[type=range], .plot"));
+    });
+    for (const type of ["pointerup", "touchend", "touchcancel", "blur"]) {
+      addEventListener(type, () => this.#release());
+    }
+  }
+
+  #click(event) {
+    const link = event.target.closest("[data-page]"), copy = event.target.closest("[data-copy-link]");
+    if (link && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      this.channel.request({ open: link.dataset.page });
+    }
+    if (copy) this.#copy(copy);
+    if (event.target.closest(".problems button")) this.#report([]);
+  }
+
+  async #copy(button) {
+    if (!navigator.clipboard) return prompt("Copy this link", this.address.url);
+    await navigator.clipboard.writeText(this.address.url);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy link"), 1500);
+  }
+
+  #report(problems) {
+    const box = this.root.querySelector(".problems");
+    if (!problems.length && !box.firstChild) return;
+    const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+    box.replaceChildren(...problems.map((text) => make("p", text)));
+    if (problems.length) box.append(make("button", "Dismiss"));
+  }
+
+  async #build(page) {
+    this.main.innerHTML = page.html;
+    this.main.classList.add("building");
+    this.address.path = page.path;
+    this.#afterDrag = { ranges: {}, limits: {} };
+    if (this.address.owned) document.title = `${page.title} · HDR Explorer`;
+    for (const link of this.root.querySelectorAll("nav [data-page]")) {
+      link.ariaCurrent = link.dataset.page === page.path ? "page" : null;
+    }
+    this.controls.adopt();
+    await this.plots.build(this.main, page);
+    this.#marks = {};
+    for (const [name, view] of Object.entries(this.plots.views)) {
+      const element = this.main.querySelector(`[data-plot="${name}"]`);
+      this.#marks[name] = new Marks(element, view, this.controls);
+    }
+    this.main.classList.remove("building");
+  }
+
+  async #show(reply, request) {
+    if (reply.page) await this.#build(reply.page);
+    Object.assign(this.#afterDrag.ranges, reply.ranges);
+    Object.assign(this.#afterDrag.limits, reply.limits);
+    this.plots.show(this.main, reply);
+    if (!this.#pressed) this.#fitAxes();
+    this.controls.show(reply, request);
+    for (const [name, marks] of Object.entries(reply.marks ?? {})) this.#marks[name].show(marks);
+    if (request || reply.problems.length) this.#report(reply.problems);
+    this.address.query = reply.query ?? this.address.query;
+    this.#lastRequest = request ?? this.#lastRequest;
+  }
+
+  #fitAxes() {
+    const { ranges, limits } = this.#afterDrag;
+    this.#afterDrag = { ranges: {}, limits: {} };
+    this.controls.setLimits(limits);
+    this.plots.setRanges(ranges);
+    if (Object.keys(ranges).length) for (const marks of Object.values(this.#marks)) marks.place();
+  }
+
+  #release() {
+    if (!this.#pressed) return;
+    this.#pressed = false;
+    this.controls.release();
+    this.#fitAxes();
+    if (this.channel.idle) this.#rest();
+  }
+
+  #rest() {
+    if (!this.#pressed) this.address.write(this.#lastRequest, this.#keyed);
+  }
+}
+
+export function render({ model }) {
+  const root = Object.assign(document.createElement("div"), { innerHTML: model.frame });
+  root.className = model.owns_address ? "explorer whole-window" : "explorer";
+  const dashboard = new Dashboard(model, root);
+  model.on("after_render", () => dashboard.address.open());
+  return root;
+}

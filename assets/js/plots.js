@@ -1,0 +1,31 @@
+// The page's Bokeh figures. They live in a document of their own, so nothing is echoed to Python.
+
+class Plots {
+  views = {};
+  #document = null;
+  #models = new Map();
+
+  async build(root, { plots, document: json }) {
+    for (const view of Object.values(this.views)) view.remove();
+    this.#document?.clear();
+    this.#document = Bokeh.require("document").Document.from_json(json);
+    this.#models = new Map([...this.#document.all_models].map((model) => [model.name, model]));
+    const places = plots.map((name) => root.querySelector(`[data-plot="${name}"] .canvas`));
+    const views = await Bokeh.embed.add_document_standalone(this.#document, root, places);
+    const roots = this.#document.roots();
+    this.views = Object.fromEntries(plots.map((name, i) => [name, views.get_one(roots[i])]));
+  }
+
+  setRanges(ranges) {
+    for (const [name, [start, end]] of Object.entries(ranges)) {
+      this.#models.get(name).setv({ start, end, reset_start: start, reset_end: end });
+    }
+  }
+
+  show(root, { sources = {}, descriptions = {} }) {
+    for (const [name, columns] of Object.entries(sources)) this.#models.get(name).data = columns;
+    for (const [name, text] of Object.entries(descriptions)) {
+      root.querySelector(`[data-plot="${name}"] .canvas`).ariaLabel = text;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+"""Servers on loopback, for benchmarks and browser tests."""
+
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+COMMAND = str(Path(sys.executable).with_name("hdr-explorer"))
+
+
+@dataclass(frozen=True)
+class Running:
+    process: subprocess.Popen[bytes]
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}/"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command: list[str], port: int, **options: Any) -> Iterator[Running]:
+    process = subprocess.Popen(command, **{"stdout": subprocess.DEVNULL, **options})
+    try:
+        deadline = time.monotonic() + 90
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command} did not start")
+            time.sleep(0.02)
+        yield Running(process, port)
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def explorer(*arguments: str, port: int = 0, command: str = COMMAND, **options: Any) -> Any:
+    port = port or free_port()
+    return running([command, *arguments, "--port", str(port), "--no-browser"], port, **options)
+
+
+def baseline() -> Any:
+    port = free_port()
+    return running(
+        [sys.executable, str(Path(__file__).with_name("baseline_app.py")), str(port)], port
+    )
