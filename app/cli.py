@@ -15,5 +15,5 @@ def main(port: int, address: str, no_browser: bool) -> None:
         serve(address, port, open_browser=not no_browser)
     except OSError as error:
         raise click.ClickException(
-            f"Cannot listen on {address}:{port} ({error.strerror}). Try another --port or --address."
+            f"Cannot listen on {address}:{port} ({error.strerror}). Try another --port."
         ) from error

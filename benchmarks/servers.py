@@ -1,5 +1,6 @@
 """Servers on loopback, for benchmarks and browser tests."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -21,6 +22,11 @@ class Running:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}/"
+
+
+def chromium() -> str | None:
+    """The Chromium on PATH, or None for the one that Playwright installed."""
+    return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 def free_port() -> int:

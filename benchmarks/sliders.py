@@ -1,7 +1,6 @@
 """Input to paint in Chromium, for each kind of slider, against Panel used the usual way."""
 
 import asyncio
-import shutil
 from collections.abc import Iterator
 
 from playwright.async_api import Browser, async_playwright
@@ -12,18 +11,18 @@ from .measure import Row
 BUSY = "?a_peaks=5&b_peaks=5&levels=50,90,99"
 # The page, a slider's accessible name, and how far to drag it in pixels.
 SLIDERS = [
-    ("?b1_width=12", "Separation", 120),
-    ("", "Coverage", 150),
-    ("", "A peak 1 mean", 55),
-    ("", "B peak 1 width", 55),
-    ("?a_peaks=2", "A peak 2 weight", 55),
-    ("?space=grid", "Cells", 55),
-    ("?space=grid", "Cell noise", 55),
-    ("?walls=1", "Wall 1 to", 55),
-    (BUSY, "A peak 2 width", 55),
-    (BUSY + "&walls=2", "A peak 2 width", 55),
-    (BUSY + "&space=grid&cells=400", "A peak 2 width", 55),
-    ("regions", "Coverage", 150),
+    ("?b1_width=12", "Separation", 250),
+    ("", "Coverage", 270),
+    ("", "A peak 1 mean", 120),
+    ("", "B peak 1 width", 120),
+    ("?a_peaks=2", "A peak 2 weight", 120),
+    ("?space=grid", "Cells", 120),
+    ("?space=grid", "Cell noise", 120),
+    ("?walls=1", "Wall 1 to", 120),
+    (BUSY, "A peak 2 width", 120),
+    (BUSY + "&walls=2", "A peak 2 width", 120),
+    (BUSY + "&space=grid&cells=400", "A peak 2 width", 120),
+    ("regions", "Coverage", 270),
 ]
 
 
@@ -35,10 +34,10 @@ async def _slider(browser: Browser, url: str, name: str, travel: int) -> dict:
     await page.wait_for_timeout(500)
     box = await slider.bounding_box()
     await page.close()
-    # Twice the travel, from the left end, so that the mouse moves at every frame.
+    # From the left end, so that the mouse moves at every frame.
     grab = round(box["x"] + 12), round(box["y"] + box["height"] / 2)
     return await latency.measure(
-        browser, url, grab=grab, travel=2 * travel + 10, quiet=100, drags=2
+        browser, url, grab=grab, travel=travel, quiet=100, steps=20, drags=2
     )
 
 
@@ -46,7 +45,7 @@ async def _measure(ours: str, usual: str) -> list[Row]:
     rows = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=latency.CHROMIUM_ARGS
+            executable_path=servers.chromium(), args=latency.CHROMIUM_ARGS
         )
         peer = await latency.measure(browser, usual, quiet=500, steps=15, drags=2)
         for path, name, travel in SLIDERS:

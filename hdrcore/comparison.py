@@ -8,8 +8,10 @@ import numpy as np
 
 from . import spans
 from .checks import Floats
+from .densities.distribution import Continuous
 from .densities.grid import Grid
 from .densities.line import Density1D
+from .densities.normal_mixture import NormalMixture
 from .errors import InputError
 from .highest_density import check_density, hdr
 from .quadrature import integrate
@@ -25,10 +27,15 @@ Agreement = Literal["undefined", "nested", "high", "moderate", "low", "none"]
 def _kl(p: Density1D, q: Density1D) -> float:
     if p.is_empty or q.is_empty:
         return np.nan
-    if isinstance(p, Grid) and isinstance(q, Grid) and np.array_equal(p.edges, q.edges):
-        if not p.step:  # counts know their far tails better than their table does
-            widths = p.widths / p.widths.max()
-            return float(kl_divergence([p.values * widths], [q.values * widths])[0])
+    # Counts know their far tails better than their table does, so they go the long way.
+    if (
+        isinstance(p, Grid)
+        and isinstance(q, Grid)
+        and not p.step
+        and np.array_equal(p.edges, q.edges)
+    ):
+        widths = p.widths / p.widths.max()
+        return float(kl_divergence([p.values * widths], [q.values * widths])[0])
 
     def surprise(x: Floats) -> Floats:
         log_p = p.logpdf(x)
@@ -37,9 +44,11 @@ def _kl(p: Density1D, q: Density1D) -> float:
     own, other = p.profile.x, q.profile.x
     if p.period:
         other = (other - own[0]) % p.period + own[0]
-    elif not p.step and (p.support[0] < q.support[0] or p.support[1] > q.support[1]):
-        if not isinstance(p, Grid) and not len(p.walls):
-            return np.inf  # even where the uncovered tail is too thin to tabulate
+    elif (
+        isinstance(p, Continuous | NormalMixture)
+        and not q.support[0] <= p.support[0] < p.support[1] <= q.support[1]
+    ):
+        return np.inf  # even where the uncovered tail is too thin to tabulate
     knots = np.union1d(own, other.clip(own[0], own[-1]))
     return max(integrate(surprise, knots, (0, 0) if p.step else p.support), 0.0)
 

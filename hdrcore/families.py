@@ -98,7 +98,7 @@ FAMILIES = {
         (-np.pi, np.pi),
         (
             Parameter("centre", "Direction", 2.5, (-3.1416, 3.1416)),
-            Parameter("kappa", "Concentration", 2, (0.05, 40), log=True),
+            Parameter("kappa", "Kappa κ", 2, (0.05, 40), log=True),
         ),
     ),
 }

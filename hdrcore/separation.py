@@ -1,7 +1,7 @@
 """Overlap as one mixture slides past another, and the separations that give a chosen overlap."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -15,6 +15,11 @@ from .space import Space
 from .stacks.functions import highest_density_region, overlaps
 
 _EQUAL = 1e-7
+
+
+@lru_cache(maxsize=2)  # every coverage of one picture needs the same rows
+def _moved_rows(density: NormalMixture, space: Space, shifts: tuple[float, ...]) -> Floats:
+    return density.pdf(space.centres - np.array(shifts)[:, None])
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ class Sweep:
 
     def _on_grid(self, shifts: Floats) -> Floats:
         centres = self.space.centres
-        rows = np.vstack((self.a.pdf(centres), self.b.pdf(centres - shifts[:, None])))
+        rows = np.vstack((self.a.pdf(centres), _moved_rows(self.b, self.space, tuple(shifts))))
         masks = highest_density_region(rows * self.space.gains(centres), coverage=self.coverage)
         defined = masks[1:].any(axis=1) & masks[0].any()
         return np.where(defined, overlaps(masks[:1], masks[1:]), np.nan)
@@ -90,10 +95,10 @@ class Sweep:
 
     def curve(self, low: float, high: float, points: int = 161) -> tuple[Floats, Floats]:
         """Separations that draw the curve, its corners included, and the overlap at each."""
-        corners = np.subtract.outer(self._spans_a.ravel(), self._spans_b.ravel()) + self._start
-        even = [low, high] if self._is_polyline else np.linspace(low, high, points)
-        # A rough grid has many pieces, and too many corners to be worth visiting.
-        separations = np.union1d(even, corners.ravel()[:100].clip(low, high))
+        separations = np.linspace(low, high, 2 if self._is_polyline else points)
+        if not self.space.cells:
+            corners = np.subtract.outer(self._spans_a.ravel(), self._spans_b.ravel()) + self._start
+            separations = np.union1d(separations, corners.clip(low, high))
         return separations, self.overlap(separations)
 
     @property

@@ -40,16 +40,20 @@ class Space:
         """Counts are cells already, so they take only the walls."""
         if not self.cells or density.step:
             return density.without(self.wall_spans)
+        centres, edges = self.centres, cell_edges(self.centres)
+        gains = self.gains(centres)
         if density.period:
-            edges = np.linspace(*self.window, self.cells + 1)
-            centres = (edges[:-1] + edges[1:]) / 2
-        else:
-            centres, edges = self.centres, cell_edges(self.centres)
+            # Start the turn where the formula does, so that quantiles are counted from there.
+            edges, width = np.linspace(*self.window, self.cells + 1, retstep=True)
+            turned = round((density.support[0] - edges[0]) / width)
+            gains = np.roll(self.gains(edges[1:] - width / 2), -turned)
+            edges = edges + turned * width
+            centres = edges[1:] - width / 2
         values = density.pdf(centres)
         # A pole is no wall: such a cell takes its average density.
         poles = values > 1e100
         if poles.any():
             values[poles] = (np.diff(density.cdf(edges)) / np.diff(edges))[poles]
-        grid = Grid(edges, values * self.gains(centres))
+        grid = Grid(edges, values * gains)
         grid.period = density.period
         return grid

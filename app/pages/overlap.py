@@ -65,7 +65,8 @@ class OverlapPage(Page[OverlapState]):
     def draw(self, picture: Picture) -> None:
         state = self.state
         space = state.space_over(TRACK)
-        comparison = compare(*(space.place(state.mixture(key)) for key in "ab"), state.fraction)
+        a, b = (space.place(state.mixture(key)) for key in "ab")
+        comparison = compare(a, b, state.fraction)
         cell = space.centres[1] - space.centres[0] if space.cells else None
         picture.texts |= verdict.verdict_texts(comparison, state.fraction, cell)
         self._draw_densities(picture, comparison, space)
@@ -91,10 +92,7 @@ class OverlapPage(Page[OverlapState]):
             described.append(f"{key.upper()}’s region: {', '.join(pieces) or 'empty'}.")
         picture.marks["densities"] = handles
         picture.descriptions["densities"] = " ".join(["Densities of A and B.", *described])
-        picture.descriptions["masks"] = (
-            f"Length in A only {fixed(comparison.only_a.size, 1)}, in both "
-            f"{fixed(comparison.intersection.size, 1)}, in B only {fixed(comparison.only_b.size, 1)}."
-        )
+        picture.descriptions["masks"] = masks.description(comparison)
 
     def _problem(self, coverage: float, space: Space) -> Problem:
         """B is given about its own mean, so that moving it finds the same curve in the cache."""
@@ -127,8 +125,8 @@ class OverlapPage(Page[OverlapState]):
         }
         picture.marks["sweep"] = [
             Mark(separation, float(np.nan_to_num(comparison.overlap)), "", "both", "separation"),
-            Mark(reach, 0.85, "high agreement", "band"),
-            Mark(reach, 0.15, "low agreement", "band"),
+            Mark(reach, 0.85, "high", "band"),
+            Mark(reach, 0.15, "low", "band"),
             *(
                 _curve_label(curve, (index + 1) / (len(others) + 1), percent(coverage))
                 for index, (coverage, curve) in enumerate(others.items())

@@ -62,7 +62,7 @@ class RegionsPage(Page[RegionsState]):
         on_grid = bool(space.cells and not density.step)
         margin = 0.6 * density.step
         window = (space.window[0] - margin, space.window[1] + margin)
-        if on_grid:
+        if on_grid and not density.period:
             window = density.support
         cell = (window[1] - window[0]) / space.cells if on_grid else None
 

@@ -1,7 +1,6 @@
 """The four conventions as bars under a curve."""
 
 from collections.abc import Sequence
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,6 @@
 """Density curves with their regions shaded, waterlines and walls."""
 
 from collections.abc import Iterable, Sequence
-
 from typing import Any
 
 import numpy as np

@@ -8,6 +8,7 @@ from bokeh.plotting import figure
 from hdrcore.comparison import Comparison
 
 from ..picture import Columns
+from ..wording import significant
 from . import style
 from .densities import span_columns
 
@@ -34,3 +35,10 @@ def mask_sources(comparison: Comparison, start: float) -> dict[str, Columns]:
     return {
         name: span_columns(part.laid_out(start)) for name, part in zip(_LANES, parts, strict=True)
     }
+
+
+def description(comparison: Comparison) -> str:
+    parts = comparison.only_a, comparison.intersection, comparison.only_b
+    return "Length in A only {}, in both {}, in B only {}.".format(
+        *(significant(part.size) for part in parts)
+    )

@@ -34,7 +34,7 @@ def plot(
         min_border_left=68,
         min_border_right=16,
         min_border_top=8,
-        min_border_bottom=4,
+        min_border_bottom=8,
         outline_line_color=None,
         background_fill_color=None,
         border_fill_color=None,

@@ -14,8 +14,8 @@ class Channel {
   #inFlight = null;
   #shown = Promise.resolve();
 
-  constructor(model, show, rest) {
-    this.model = model;
+  constructor(model, show, onBusy) {
+    Object.assign(this, { model, onBusy });
     model.on("msg:custom", (message) => {
       const reply = JSON.parse(message, unpack);
       // Building a page takes a moment, and later replies must wait for it.
@@ -28,7 +28,7 @@ class Channel {
         }
         if (reply.answers) this.#inFlight = null;
         this.#next();
-        if (this.idle) rest();
+        if (this.idle) onBusy(false);
       });
     });
   }
@@ -50,6 +50,7 @@ class Channel {
   }
 
   request(request) {
+    if (this.idle) this.onBusy(true);
     this.#waiting.push(request);
     this.#next();
   }

@@ -10,7 +10,10 @@ class Dashboard {
   constructor(model, root) {
     this.root = root;
     this.main = root.querySelector("main");
-    this.channel = new Channel(model, (...reply) => this.#show(...reply), () => this.#rest());
+    this.channel = new Channel(model, (...reply) => this.#show(...reply), (busy) => {
+      this.main.ariaBusy = busy;
+      if (!busy) this.#rest();
+    });
     this.controls = new Controls(root, this.channel);
     this.plots = new Plots();
     this.address = new Address(model.owns_address, this.channel);

@@ -11,7 +11,7 @@ class Plots {
     this.#document = Bokeh.require("document").Document.from_json(json);
     this.#models = new Map([...this.#document.all_models].map((model) => [model.name, model]));
     const places = plots.map((name) => root.querySelector(`[data-plot="${name}"] .canvas`));
-    const views = await Bokeh.embed.add_document_standalone(this.#document, root, places);
+    const views = await Bokeh.embed.add_document_standalone(this.#document, places[0], places);
     const roots = this.#document.roots();
     this.views = Object.fromEntries(plots.map((name, i) => [name, views.get_one(roots[i])]));
   }

@@ -1,0 +1,32 @@
+"""Talks to a Session as the browser does, and keeps the picture that it would show."""
+
+import html
+import json
+
+from hdr_explorer.session import Session
+
+
+class Client:
+    def __init__(self, path="", query=""):
+        self.picture, self.problems, self.query = {}, [], ""
+        self.session = Session(self._take)
+        self.request(open=path, query=query)
+
+    def _take(self, message):
+        self.last = json.loads(message)
+        if "page" in self.last:
+            self.picture = {}
+        self.problems, self.query = self.last["problems"], self.last.get("query", self.query)
+        for section, entries in self.last.items():
+            if isinstance(entries, dict):
+                self.picture.setdefault(section, {}).update(entries)
+
+    def request(self, **request):
+        self.session.receive(json.dumps(request))
+        return self
+
+    def set(self, **values):
+        return self.request(set=values)
+
+    def text(self, slot):
+        return html.unescape(self.picture["texts"][slot])
