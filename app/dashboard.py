@@ -4,8 +4,11 @@ Panel's own widgets wait 50 ms before they report, and each changed model travel
 one message carries a request, and one message the whole answer, so a picture is never half drawn.
 """
 
+import asyncio
+from collections.abc import Callable
 from typing import Any
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -26,7 +29,13 @@ class Dashboard(JSComponent):
 
     def __init__(self, **params: Any) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0, **params)
-        self._session = Session(self._send_msg)
+        self._session = Session(self._send_msg, self._schedule)
+        if pn.state.curdoc is not None and pn.state.curdoc.session_context:
+            pn.state.on_session_destroyed(lambda _: self._session.close())
+
+    def _schedule(self, callback: Callable[[], None]) -> None:
+        self._loop.call_soon_threadsafe(callback)
 
     def _handle_msg(self, data: str) -> None:
+        self._loop = asyncio.get_running_loop()
         self._session.receive(data)

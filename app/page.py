@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from bokeh.document import Document
 from bokeh.plotting import figure
@@ -13,6 +13,7 @@ from hdrcore import InputError
 from .controls.templates import render
 from .picture import Picture
 from .state.base import State, shown
+from .workspace import Workspace
 
 S = TypeVar("S", bound=State)
 
@@ -23,11 +24,10 @@ class Page(ABC, Generic[S]):
     template: ClassVar[str]
     state_class: ClassVar[type[State]]
     template_context: ClassVar[Mapping[str, Any]] = {}
-    opening_preset: ClassVar[str | None] = None
 
-    def __init__(self) -> None:
-        self.state: S = self.state_class()
-        self.reset()
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.jobs = workspace, workspace.jobs
+        self.state = cast(S, workspace.state(self.state_class))
 
     @staticmethod
     @abstractmethod
@@ -67,12 +67,9 @@ class Page(ABC, Generic[S]):
         self.draw(picture)
         return picture
 
-    def reset(self) -> None:
-        self.state.load(self.state.presets[self.opening_preset] if self.opening_preset else {})
-
     def act(self, action: str, argument: str) -> None:
         """Do what a button or menu asks."""
         if action == "reset":
-            self.reset()
+            self.state.reset()
         else:
             raise InputError(f"This page cannot do {shown(action)} with {shown(argument)}.")

@@ -25,7 +25,7 @@ class Mark:
 
 @dataclass
 class Picture:
-    """Each entry is named after the control, slot, source, range or plot that takes it.
+    """Each entry is named after the control, slot, source, range, model or plot that takes it.
 
     Text is escaped unless it is Markup. `ranges` and `limits` wait for a drag to end.
     """
@@ -37,6 +37,7 @@ class Picture:
     sources: dict[str, Columns] = field(default_factory=dict)
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     marks: dict[str, list[Mark]] = field(default_factory=dict)
+    properties: dict[str, dict[str, Any]] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
 
 

@@ -1,6 +1,9 @@
 """Numbers as they are written on the pages."""
 
 import math
+import re
+
+from markupsafe import Markup, escape
 
 
 def fixed(value: float, decimals: int) -> str:
@@ -37,3 +40,9 @@ def percent(fraction: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def typeset(result: str) -> Markup:
+    """A summary's text with real minus signs, and its two errors stacked."""
+    stacked = r' <span class="errors"><span>+\1</span> <span>-\2</span></span>'
+    return Markup(re.sub(r" \+([\d.]+) -([\d.]+)", stacked, escape(result)).replace("-", "−"))

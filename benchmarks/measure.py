@@ -27,7 +27,7 @@ class Row:
 
     @property
     def missed(self) -> bool:
-        return self.target is not None and (self.advantage or 0) < self.target
+        return self.target is not None and bool((self.advantage or 0) < self.target)
 
     def __str__(self) -> str:
         peer = "" if self.peer is None else f"{self.peer:.4g} {self.peer_name}"

@@ -23,6 +23,7 @@ SLIDERS = [
     (BUSY + "&walls=2", "A peak 2 width", 120),
     (BUSY + "&space=grid&cells=400", "A peak 2 width", 120),
     ("regions", "Coverage", 270),
+    ("samples", "Coverage", 270),
 ]
 
 

@@ -1,21 +1,29 @@
-"""Highest density regions of formulas, grids and stacks of frames."""
+"""Highest density regions of formulas, grids, draws and stacks of frames."""
 
 from .comparison import compare
 from .densities.normal_mixture import mixture
 from .density import Density
 from .errors import InputError
+from .estimation import estimate
+from .estimators.histogram import Histogram
+from .estimators.kernel import Kernel
 from .highest_density import hdr
 from .region import Region
 from .stacks.functions import highest_density_region, hpd_overlap, kl_divergence
+from .summary import summarize
 
 __all__ = [
     "Density",
+    "Histogram",
     "InputError",
+    "Kernel",
     "Region",
     "compare",
+    "estimate",
     "hdr",
     "highest_density_region",
     "hpd_overlap",
     "kl_divergence",
     "mixture",
+    "summarize",
 ]

@@ -1,5 +1,6 @@
 """Validation at the public boundary. Code behind it trusts its arguments."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ from .errors import InputError
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.intp]
+
+# The masses within one and two standard deviations of a normal's mean.
+ONE_SIGMA, TWO_SIGMA = math.erf(1 / math.sqrt(2)), math.erf(2 / math.sqrt(2))
 
 
 def check_coverage(coverage: float) -> float:
@@ -42,3 +46,9 @@ def vector(values: ArrayLike, name: str, *, finite: bool = True) -> Floats:
         index = np.isfinite(array).argmin()
         raise InputError(f"{name} must be finite, but {name}[{index}] is {array[index]}.")
     return array
+
+
+def check_positive(value: Any, name: str) -> float:
+    if not (isinstance(value, int | float | np.number) and 0 < value < np.inf):
+        raise InputError(f"{name} must be a positive number, not {value!r}.")
+    return float(value)

@@ -87,16 +87,20 @@ def report(
 
     "mean" spans as many standard deviations as would hold the coverage of a normal.
     """
-    if convention == "hdr":
+    if convention == "hdr" or not highest.size:
         return Report(convention, density.mode, highest)
+    # An estimate's quantiles and moments are those of its draws, which need no smoothing.
+    sample = density.origin.column.draws if density.origin else density
     margin = np.array([-0.5, 0.5]) * density.step
     if convention == "shortest":
         best, ends = density.mode, shortest_interval(density, highest, coverage)
     elif convention == "quantiles":
-        low, best, high = density.quantile([(1 - coverage) / 2, 0.5, (1 + coverage) / 2])
+        low, best, high = sample.quantile([(1 - coverage) / 2, 0.5, (1 + coverage) / 2])
+        if density.step:  # halfway between two counts is no count
+            low, high = density.quantile(density.cdf([low, high]) + np.array([1e-12, -1e-12]))
         ends = np.array([low, high]) + margin
     else:
-        best, sd = density.moments()
+        best, sd = sample.moments()
         if not np.isfinite(sd):
             return Report(convention, best, density.region_over(spans.NOTHING))
         ends = best + np.array([-sd, sd]) * ndtri((1 + coverage) / 2)

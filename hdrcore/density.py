@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from .cautions import Caution
 from .checks import Floats
 from .region import Region
 
@@ -15,7 +16,11 @@ if TYPE_CHECKING:
 
 
 class Density(ABC):
-    """Make one with `mixture`, `Density.from_distribution` or `Density.from_grid`."""
+    """Make one with `mixture`, `estimate`, `Density.from_distribution` or `Density.from_grid`."""
+
+    # Set on an estimate: what was doubtful about its draws, and what they are worth.
+    cautions: tuple[Caution, ...] = ()
+    effective_size: float | None = None
 
     @abstractmethod
     def pdf(self, points: ArrayLike) -> Floats:

@@ -57,8 +57,8 @@ FAMILIES = {
         lambda mean, sd: stats.lognorm(sd, scale=np.exp(mean)),
         (0, 10),
         (
-            Parameter("mean", "Mean of log", 0, (-2, 2)),
-            Parameter("sd", "Width of log", 1, (0.05, 3), log=True),
+            Parameter("mean", "Log mean", 0, (-2, 2)),
+            Parameter("sd", "Log width", 1, (0.05, 3), log=True),
         ),
     ),
     "student": Family(

@@ -13,6 +13,7 @@ def check_density(density: object, name: str) -> None:
     if not isinstance(density, Density):
         raise InputError(
             f"{name} must be a Density, not {type(density).__name__}. Make one with mixture, "
+            "estimate, "
             "Density.from_distribution or Density.from_grid."
         )
 

@@ -129,6 +129,12 @@ class Sweep:
         """Every separation between `low` and `high` whose overlap is `target`."""
         at, overlap = self.curve(low, high, points=1201)
         excess = overlap - target
+        if not (self.space.cells or self._is_polyline):
+            # The curve among walls is approximate, so ask again wherever that could matter.
+            for index in np.flatnonzero((np.abs(excess) < 1e-2) & (overlap > 0) & (overlap < 1))[
+                :80
+            ]:
+                excess[index] = self._side(at[index], target)
         sides = np.where(np.abs(excess) <= _EQUAL, 0, np.sign(excess))
         solutions = []
         for first, stop in spans.from_cells(np.arange(len(at) + 1.0), sides == 0).astype(int):
@@ -138,11 +144,7 @@ class Sweep:
                 ends = self._edge(ends[0], before, target, 0), self._edge(ends[1], after, target, 0)
             solutions.append(Solution(float(ends[0]), float(ends[1])))
         for index in np.flatnonzero(sides[:-1] * sides[1:] < 0):
-            # The curve among walls is approximate, so the exact crossing may be next door.
-            start, stop = at[index], at[index + 1]
-            if not self.space.cells and self._side(start, target) * self._side(stop, target) > 0:
-                start, stop = 2 * start - stop, 2 * stop - start
-            root = self._edge(start, stop, target, sides[index])
+            root = self._edge(at[index], at[index + 1], target, sides[index])
             nearest = min(abs(self._side(root + nudge, target)) for nudge in (0, -1e-7, 1e-7))
             solutions.append(Solution(root, root, exact=nearest < 1e-5))
         return sorted(solutions, key=lambda solution: solution.low)

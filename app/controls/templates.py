@@ -9,7 +9,7 @@ import param
 from markupsafe import Markup
 
 from .. import wording
-from ..state.base import Ratio
+from ..state.base import Ratio, WholeRatio
 
 _ASSETS = files("hdr_explorer.assets")
 
@@ -19,8 +19,8 @@ def asset(path: str) -> str:
 
 
 def _scale(declared: param.Number) -> str:
-    if isinstance(declared, Ratio):
-        return "log"
+    if isinstance(declared, Ratio | WholeRatio):
+        return "log" if isinstance(declared, Ratio) else "log whole"
     return "whole" if isinstance(declared, param.Integer) else "linear"
 
 
@@ -36,6 +36,7 @@ _environment.filters.update(
     fixed=wording.fixed,
     percent=wording.percent,
     significant=wording.significant,
+    position=wording.position,
     counted=wording.counted,
 )
 

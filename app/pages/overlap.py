@@ -68,7 +68,8 @@ class OverlapPage(Page[OverlapState]):
         a, b = (space.place(state.mixture(key)) for key in "ab")
         comparison = compare(a, b, state.fraction)
         cell = space.centres[1] - space.centres[0] if space.cells else None
-        picture.texts |= verdict.verdict_texts(comparison, state.fraction, cell)
+        picture.texts["fraction"] = verdict.fraction(comparison, cell)
+        picture.texts["sentence"] = verdict.sentence(comparison, state.fraction)
         self._draw_densities(picture, comparison, space)
         self._draw_sweep(picture, comparison, space)
 

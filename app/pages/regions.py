@@ -5,14 +5,13 @@ from bokeh.plotting import figure
 from hdrcore import hdr
 from hdrcore.conventions import CONVENTIONS, report
 from hdrcore.densities.line import Density1D
-from hdrcore.families import FAMILIES
 from hdrcore.region import Region1D
 
 from ..controls.templates import fragment
 from ..page import Page
 from ..picture import Mark, Picture
 from ..plots import conventions, densities, style
-from ..state.family import parameter_names
+from ..state.family import PARAMETERS
 from ..state.regions import RegionsState
 from ..state.shared import LEVELS, WALL_DEFAULTS
 from ..wording import counted, percent, significant
@@ -41,11 +40,7 @@ def _sentence(density: Density1D, region: Region1D, coverage: float, cell: float
 class RegionsPage(Page[RegionsState]):
     path, title, template = "regions", "Regions", "regions.html"
     state_class = RegionsState
-    opening_preset = "70/30 peaks"
-    template_context = {
-        "levels": LEVELS,
-        "parameters": [name for family in FAMILIES for name in parameter_names(family)],
-    }
+    template_context = {"levels": LEVELS, "parameters": PARAMETERS}
 
     @staticmethod
     def figures() -> dict[str, figure]:
@@ -101,5 +96,5 @@ class RegionsPage(Page[RegionsState]):
         }
         picture.descriptions = {
             "density": f"The density with its region shaded. {sentence}",
-            "conventions": "The four conventions as bars, each with its best value.",
+            "conventions": conventions.DESCRIPTION,
         }

@@ -14,6 +14,8 @@ from ..picture import Columns
 from . import style
 from .densities import Window
 
+DESCRIPTION = "The four conventions as bars, each with its best value."
+
 
 def conventions_plot(x_range: Range1d, **options: Any) -> figure:
     """Each lane leaves its upper half for the text that is laid over it."""

@@ -67,12 +67,19 @@ def _shade(outline: Outline, spans: Floats) -> Outline:
     return np.concatenate(xs), np.concatenate(ys)
 
 
-def ceiling(densities: Iterable[Density1D], outlines: Iterable[Outline]) -> float:
-    """A round top for the density axis. A pole runs off it."""
+def ceiling(
+    densities: Iterable[Density1D], outlines: Iterable[Outline], log: bool = False
+) -> float:
+    """A round top for the density axis. A pole or a point mass runs off it."""
     tops = []
-    for density, (_, y) in zip(densities, outlines, strict=True):
-        has_pole = density.profile.height.max() > 1e100
-        tops.append(2 * density.highest_region(0.5).threshold if has_pole else y.max())
+    for density, (x, y) in zip(densities, outlines, strict=True):
+        top = y.max()
+        if top > 0 and (density.origin or density.profile.height.max() > 1e100):
+            seen = np.sort(
+                np.interp((np.geomspace if log else np.linspace)(x[0], x[-1], 400), x, y)
+            )[-3]
+            top = 2 * seen if 0 < 5 * seen < top else top
+        tops.append(min(top, 1e100))
     return round_up(_HEADROOM * max(tops)) if max(tops) > 1e-200 else 1.0
 
 
@@ -124,12 +131,12 @@ def piece_labels(region: Region1D, outline: Outline, window: Window) -> list[Mar
 
 
 def waterline_labels(
-    regions: Sequence[Region1D], coverages: Sequence[float], window: Window
+    regions: Sequence[Region1D], coverages: Sequence[float], window: Window, log: bool = False
 ) -> list[Mark]:
-    """Staggered, since waterlines can lie closer than a line of text."""
-    stride = 0.06 * (window[1] - window[0])
+    """Staggered from the right, since waterlines can lie closer than a line of text."""
+    places = (np.geomspace if log else np.linspace)(*window, 15)[-3::-1]
     return [
-        Mark(window[0] + (index + 0.5) * stride, region.threshold, percent(coverage), "tag")
-        for index, (region, coverage) in enumerate(zip(regions, coverages, strict=True))
+        Mark(float(x), region.threshold, percent(coverage), "tag")
+        for x, region, coverage in zip(places, regions, coverages, strict=False)
         if np.isfinite(region.threshold)
     ]

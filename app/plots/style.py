@@ -57,6 +57,8 @@ def plot(
             axis_label_text_font_style="normal",
             axis_label_standoff=4,
         )
+    for axis in made.xaxis:
+        axis.formatter.power_limit_high = 12  # a timestamp is easier to read written out
     for axis in made.yaxis:
         axis.update(axis_line_color=None, major_tick_line_color=None)
         axis.ticker.desired_num_ticks = 4

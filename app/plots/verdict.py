@@ -18,7 +18,7 @@ _KL_WORDS = (
 def sentence(comparison: Comparison, coverage: float) -> str:
     agreement, level = comparison.agreement, percent(coverage)
     if agreement == "undefined":
-        return "Overlap is undefined: a distribution has no mass here, so it has no region."
+        return "Overlap is undefined: one of the regions has no size."
     if agreement == "nested":
         wider, inner = "AB" if comparison.region_a.size > comparison.region_b.size else "BA"
         regions = (
@@ -42,13 +42,10 @@ def sentence(comparison: Comparison, coverage: float) -> str:
     return f"{regions}, {'yet' if surprising else 'and'} KL finds the distributions {words}."
 
 
-def verdict_texts(comparison: Comparison, coverage: float, cell: float | None) -> dict[str, str]:
+def fraction(comparison: Comparison, cell: float | None = None) -> str:
     """Sizes are counted in cells of width `cell`, if there is one."""
     regions = comparison.intersection, comparison.region_a, comparison.region_b
     sizes = [
         f"{region.size / cell:.0f}" if cell else significant(region.size, 4) for region in regions
     ]
-    return {
-        "fraction": fragment("fraction", comparison, *sizes, bool(cell)),
-        "sentence": sentence(comparison, coverage),
-    }
+    return fragment("fraction", comparison, *sizes, bool(cell))

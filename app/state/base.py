@@ -17,6 +17,10 @@ class Ratio(param.Number):
     """A positive number whose slider moves by ratios."""
 
 
+class WholeRatio(param.Integer):
+    """A count whose slider moves by ratios."""
+
+
 def shown(raw: object) -> str:
     text = str(raw)
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
@@ -69,6 +73,7 @@ class State(param.Parameterized):
 
     derived: ClassVar[tuple[str, ...]] = ()
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    opening_preset: ClassVar[str] = ""
 
     @classmethod
     @cache
@@ -126,6 +131,9 @@ class State(param.Parameterized):
             except InputError as error:
                 problems.append(f"{error} ({shown(name)} was ignored.)")
         return problems
+
+    def reset(self) -> None:
+        self.load(self.presets.get(self.opening_preset, {}))
 
     def restore(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():

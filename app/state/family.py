@@ -1,6 +1,7 @@
 """One distribution, chosen from a family."""
 
 import math
+from typing import Any
 
 import param
 
@@ -23,6 +24,9 @@ def parameter_names(family: str) -> list[str]:
     return [f"{family}_{parameter.name}" for parameter in FAMILIES[family].parameters]
 
 
+PARAMETERS = [name for family in FAMILIES for name in parameter_names(family)]
+
+
 class FamilyState(State):
     family = param.Selector(
         objects={
@@ -37,6 +41,9 @@ class FamilyState(State):
             return mixture_of(peaks(self, "m"))
         values = tuple(getattr(self, name) for name in parameter_names(self.family))
         return family_density(self.family, values)
+
+    def family_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FamilyState.declared()}
 
     def window(self) -> tuple[float, float]:
         """The family's usual stretch of axis, or a round one if that would not suit."""

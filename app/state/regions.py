@@ -15,6 +15,7 @@ class RegionsState(SpaceState, FamilyState):
     threshold = param.Number(0.0, bounds=(0, 1e9), label="Threshold")
 
     derived = ("threshold",)
+    opening_preset = "70/30 peaks"
     presets = {
         **{name: {**peak_values("m", *rows), **rest} for name, (rows, rest) in SHAPES.items()},
         "Skewed": {"family": "gamma"},

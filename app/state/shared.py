@@ -1,6 +1,5 @@
 """Settings that several pages have: coverage, mixtures, and the grid with its walls."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import param
 
 from hdrcore import mixture
+from hdrcore.checks import ONE_SIGMA, TWO_SIGMA
 from hdrcore.densities.normal_mixture import NormalMixture
 from hdrcore.space import Space
 
@@ -18,10 +18,10 @@ TRACK = (0.0, 100.0)
 # In percent. 68.3 and 95.4 stand for one and two standard deviations of a normal.
 LEVELS = {
     "50": 50.0,
-    "68.3": round(100 * math.erf(1 / math.sqrt(2)), 4),
+    "68.3": round(100 * ONE_SIGMA, 4),
     "90": 90.0,
     "95": 95.0,
-    "95.4": round(100 * math.erf(2 / math.sqrt(2)), 4),
+    "95.4": round(100 * TWO_SIGMA, 4),
     "99": 99.0,
 }
 _PEAK_FIELDS = ("mean", "width", "weight")

@@ -12,25 +12,32 @@ function unpack(_key, value) {
 class Channel {
   #waiting = [];
   #inFlight = null;
+  #early = new Map();
+  #expected = 0;
   #shown = Promise.resolve();
 
   constructor(model, show, onBusy) {
-    Object.assign(this, { model, onBusy });
+    Object.assign(this, { model, show, onBusy });
     model.on("msg:custom", (message) => {
+      // Each reply holds only what changed since the one before, so their order matters.
       const reply = JSON.parse(message, unpack);
-      // Building a page takes a moment, and later replies must wait for it.
-      this.#shown = this.#shown.then(async () => {
-        const request = reply.answers ? this.#inFlight : null;
-        try {
-          await show(reply, request);
-        } catch (error) {
-          console.error(error);
-        }
-        if (reply.answers) this.#inFlight = null;
-        this.#next();
-        if (this.idle) onBusy(false);
-      });
+      this.#early.set(reply.number, reply);
+      for (; this.#early.has(this.#expected); this.#early.delete(this.#expected++)) {
+        const next = this.#early.get(this.#expected);
+        this.#shown = this.#shown.then(() => this.#take(next));
+      }
     });
+  }
+
+  async #take(reply) {
+    try {
+      await this.show(reply, reply.answers ? this.#inFlight : null);
+    } catch (error) {
+      console.error(error);
+    }
+    if (reply.answers) this.#inFlight = null;
+    this.#next();
+    if (this.idle) this.onBusy(false);
   }
 
   get idle() {

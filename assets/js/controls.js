@@ -12,22 +12,26 @@ function roundStep(rough) {
 
 const snap = (value, step) => tidy(Math.round(value / step) * step, 15);
 
+const isLog = (input) => input.dataset.scale.startsWith("log");
+
 function fitSlider(input, low, high) {
   const { scale } = input.dataset;
-  if (scale === "log") [low, high] = [Math.log10(low), Math.log10(high)];
+  if (isLog(input)) [low, high] = [Math.log10(low), Math.log10(high)];
   const step = scale === "whole" ? 1 : roundStep((high - low) / SLIDER_STEPS);
   Object.assign(input, { min: snap(low, step), max: snap(high, step), step });
 }
 
 function sliderValue(input) {
-  if (input.dataset.scale !== "log") return input.valueAsNumber;
-  return tidy(10 ** input.valueAsNumber, 3);
+  if (!isLog(input)) return input.valueAsNumber;
+  const value = 10 ** input.valueAsNumber;
+  return input.dataset.scale === "log" ? tidy(value, 3) : Math.round(tidy(value, 2));
 }
 
 // Enough digits to tell neighbouring slider positions apart, however far from zero they are.
 function boxText(value, slider) {
   if (value === null) return "";
-  const span = slider && slider.dataset.scale !== "log" ? slider.max - slider.min : Infinity;
+  if (Number.isInteger(value)) return value;
+  const span = slider && !isLog(slider) ? slider.max - slider.min : Infinity;
   return tidy(value, Math.min(15, 5 + Math.max(0, Math.ceil(Math.log10(Math.abs(value) / span)))));
 }
 
@@ -106,7 +110,7 @@ class Controls {
       if (input.type === "button") input.ariaPressed = input.value == value;
       else if (input.type === "checkbox") input.checked = value;
       else if (input.type === "range") {
-        if (input !== this.held) input.value = input.dataset.scale === "log" ? Math.log10(value) : value;
+        if (input !== this.held) input.value = isLog(input) ? Math.log10(value) : value;
         input.ariaValueText = boxText(value, input);
       } else if (input.tagName === "SELECT" || !("editing" in input.dataset)) {
         input.value = input.type === "number" ? boxText(value, this.slider(name)) : value;

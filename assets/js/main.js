@@ -2,6 +2,7 @@
 
 class Dashboard {
   #marks = {};
+  #job = null;
   #pressed = false;
   #keyed = false;
   #lastRequest = null;
@@ -11,7 +12,7 @@ class Dashboard {
     this.root = root;
     this.main = root.querySelector("main");
     this.channel = new Channel(model, (...reply) => this.#show(...reply), (busy) => {
-      this.main.ariaBusy = busy;
+      this.main.ariaBusy = busy || Boolean(this.#job?.running);
       if (!busy) this.#rest();
     });
     this.controls = new Controls(root, this.channel);
@@ -53,6 +54,18 @@ class Dashboard {
     if (problems.length) box.append(make("button", "Dismiss"));
   }
 
+  #showJob(job) {
+    this.#job = job;
+    const box = this.root.querySelector(".job"), bar = box.querySelector("progress");
+    box.hidden = !job;
+    if (!job) return;
+    box.querySelector("span").textContent = job.label;
+    if (job.share === null) bar.removeAttribute("value");
+    else bar.value = job.share;
+    box.querySelector("[data-act=cancel]").hidden = !job.running;
+    box.querySelector("[data-act=resume]").hidden = job.running;
+  }
+
   async #build(page) {
     this.main.innerHTML = page.html;
     this.main.classList.add("building");
@@ -80,6 +93,7 @@ class Dashboard {
     if (!this.#pressed) this.#fitAxes();
     this.controls.show(reply, request);
     for (const [name, marks] of Object.entries(reply.marks ?? {})) this.#marks[name].show(marks);
+    this.#showJob(reply.job);
     if (request || reply.problems.length) this.#report(reply.problems);
     this.address.query = reply.query ?? this.address.query;
     this.#lastRequest = request ?? this.#lastRequest;

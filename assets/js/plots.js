@@ -22,7 +22,8 @@ class Plots {
     }
   }
 
-  show(root, { sources = {}, descriptions = {} }) {
+  show(root, { sources = {}, properties = {}, descriptions = {} }) {
+    for (const [name, values] of Object.entries(properties)) this.#models.get(name).setv(values);
     for (const [name, columns] of Object.entries(sources)) this.#models.get(name).data = columns;
     for (const [name, text] of Object.entries(descriptions)) {
       root.querySelector(`[data-plot="${name}"] .canvas`).ariaLabel = text;

@@ -59,6 +59,11 @@ class Continuous(Formula):
         # Quantiles skip over valleys and thin tails, so look between them too.
         return np.unique(np.linspace(x[:-1], x[1:], 3))
 
+    def draw(self, count: int, generator: np.random.Generator) -> Floats:
+        if hasattr(self.distribution, "rvs"):
+            return self.distribution.rvs(count, random_state=generator)
+        return self.distribution.sample(count, rng=generator)
+
     def moments(self) -> tuple[float, float]:
         if self.period:
             return super().moments()

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,9 @@ from ..density import Density
 from ..region import Region1D
 from .profile import TIE, Profile
 
+if TYPE_CHECKING:
+    from ..estimators.method import Origin
+
 
 class Density1D(Density):
     """On a circle, `support` is the one turn over which `cdf` runs from 0 to 1."""
@@ -21,6 +25,7 @@ class Density1D(Density):
     period: float | None = None
     step: float = 0.0
     is_empty: bool = False
+    origin: "Origin | None" = None  # set on an estimate
 
     @property
     @abstractmethod
@@ -52,6 +57,13 @@ class Density1D(Density):
     @abstractmethod
     def outline(self, low: float, high: float) -> tuple[Floats, Floats]:
         """Points that draw the curve between `low` and `high`."""
+
+    def draw(self, count: int, generator: np.random.Generator) -> Floats:
+        return self.quantile(generator.random(count))
+
+    def mass_in(self, region: Region1D) -> float:
+        """The mass that this density has in a region of another."""
+        return self.region_over(region.laid_out(self.support[0])).mass
 
     def logpdf(self, points: ArrayLike) -> Floats:
         with np.errstate(divide="ignore"):

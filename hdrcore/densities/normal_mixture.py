@@ -42,6 +42,10 @@ class NormalMixture(Formula):
         mean = self.weights @ self.means
         return float(mean), float(np.sqrt(self.weights @ (self.stds**2 + (self.means - mean) ** 2)))
 
+    def draw(self, count: int, generator: np.random.Generator) -> Floats:
+        chosen = generator.choice(len(self.weights), count, p=self.weights)
+        return generator.normal(self.means[chosen], self.stds[chosen])
+
     def shifted(self, distance: float) -> "NormalMixture":
         return NormalMixture(self.means + distance, self.stds, self.weights)
 

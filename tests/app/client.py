@@ -2,6 +2,7 @@
 
 import html
 import json
+import queue
 
 from hdr_explorer.session import Session
 
@@ -9,20 +10,28 @@ from hdr_explorer.session import Session
 class Client:
     def __init__(self, path="", query=""):
         self.picture, self.problems, self.query = {}, [], ""
-        self.session = Session(self._take)
+        self.callbacks = queue.Queue()
+        self.session = Session(self._take, self.callbacks.put)
         self.request(open=path, query=query)
 
     def _take(self, message):
         self.last = json.loads(message)
         if "page" in self.last:
             self.picture = {}
-        self.problems, self.query = self.last["problems"], self.last.get("query", self.query)
+        self.problems += self.last["problems"]
+        self.query = self.last.get("query", self.query)
         for section, entries in self.last.items():
             if isinstance(entries, dict):
                 self.picture.setdefault(section, {}).update(entries)
 
-    def request(self, **request):
+    def request(self, wait=True, **request):
+        self.problems = []
         self.session.receive(json.dumps(request))
+        return self.wait() if wait else self
+
+    def wait(self):
+        while self.last["job"] and self.last["job"]["running"]:
+            self.callbacks.get(timeout=60)()
         return self
 
     def set(self, **values):

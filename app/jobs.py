@@ -1,0 +1,123 @@
+"""Slow work, done off the event loop. A page asks for a result and draws what it has so far."""
+
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from hdrcore.progress import watching
+
+T = TypeVar("T")
+Schedule = Callable[[Callable[[], None]], Any]
+
+_POOL = ThreadPoolExecutor(max_workers=3, thread_name_prefix="job")
+_SECONDS_BETWEEN_NEWS = 0.15
+_NOTHING = object()
+
+
+class _Cancelled(BaseException):
+    """Not an Exception, so that code which survives a bad column does not survive this."""
+
+
+@dataclass
+class _Run:
+    key: Hashable
+    label: str
+    share: float | None = None
+    is_cancelled: bool = False
+    last_news: float = field(default_factory=time.monotonic)
+
+
+@dataclass
+class _Slot:
+    key: Hashable = _NOTHING
+    result: Any = None
+    refused: Hashable = _NOTHING  # failed or cancelled, so not to be started again unasked
+    run: _Run | None = None
+
+
+class Jobs:
+    """One visitor's work. Each named slot runs one job at a time and keeps its last result.
+
+    `schedule` must run a callback on the event loop, from any thread. `on_news` is then called
+    with the error of a job that failed, or with None for progress or success.
+    """
+
+    def __init__(self, schedule: Schedule, on_news: Callable[[Exception | None], None]) -> None:
+        self._schedule, self._on_news = schedule, on_news
+        self._slots: dict[str, _Slot] = {}
+        self._awaited: dict[str, Hashable] = {}
+
+    def latest(self, name: str, key: Hashable, work: Callable[[], T], label: str) -> T | None:
+        """The result for `key` if it is ready, and until then the one before it."""
+        slot = self._slots.setdefault(name, _Slot())
+        if slot.key != key:
+            self._awaited[name] = key
+            if slot.run is None and slot.refused != key:
+                self._start(slot, _Run(key, label), work)
+        if slot.run and slot.run.key != key and slot.run.share is not None:
+            slot.run.is_cancelled = True  # a short job may as well finish and be shown
+        return slot.result
+
+    def current(self, name: str, key: Hashable, work: Callable[[], T], label: str) -> T | None:
+        """The result for `key`, or None until it is ready."""
+        result = self.latest(name, key, work, label)
+        return None if name in self._awaited else result
+
+    def _start(self, slot: _Slot, run: _Run, work: Callable[[], Any]) -> None:
+        def watch(share: float) -> None:
+            if run.is_cancelled:
+                raise _Cancelled
+            if time.monotonic() - run.last_news > _SECONDS_BETWEEN_NEWS:
+                run.share, run.last_news = share, time.monotonic()
+                self._schedule(lambda: self._on_news(None))
+
+        def do() -> Any:
+            watch(0)
+            with watching(watch):
+                return work()
+
+        def finish(future: Future[Any]) -> None:
+            slot.run, error = None, future.exception()
+            if run.is_cancelled:
+                error = None
+            elif error is None:
+                slot.key, slot.result, slot.refused = run.key, future.result(), _NOTHING
+            else:
+                slot.refused = run.key
+            self._on_news(error if isinstance(error, Exception) else None)
+
+        slot.run = run
+        _POOL.submit(do).add_done_callback(lambda future: self._schedule(lambda: finish(future)))
+
+    def begin_picture(self) -> None:
+        self._awaited.clear()
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the last picture had all that it asked for."""
+        return not self._awaited
+
+    def status(self) -> dict[str, Any] | None:
+        """What the last picture is waiting for."""
+        for name, key in self._awaited.items():
+            slot = self._slots[name]
+            if slot.run and slot.refused != key:
+                return {"label": slot.run.label, "share": slot.run.share, "running": True}
+        return {"label": "Stopped", "share": 0, "running": False} if self._awaited else None
+
+    def cancel(self) -> None:
+        for name, slot in self._slots.items():
+            slot.refused = self._awaited.get(name, slot.refused)
+            if slot.run:
+                slot.run.is_cancelled = True
+
+    def resume(self) -> None:
+        for slot in self._slots.values():
+            slot.refused = _NOTHING
+
+    def forget(self) -> None:
+        self.cancel()
+        self._slots.clear()
+        self._awaited.clear()

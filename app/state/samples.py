@@ -1,0 +1,71 @@
+"""The state of the page that estimates a region from draws."""
+
+import param
+
+from .base import Ratio, WholeRatio
+from .shared import (
+    LEVELS,
+    CoverageState,
+    declare_mixture,
+    mixture_of,
+    peak_values,
+    peaks,
+    spare_peaks,
+)
+from .source import Source, SourceState, simulated
+
+_TWO_PEAKS = peak_values("m", (-2, 1, 0.6), (2, 1, 0.4))
+_SIGMAS = {"coverage": LEVELS["68.3"], "levels": ["95.4"]}
+
+
+class SamplesState(CoverageState, SourceState):
+    method = param.Selector(
+        objects={"Automatic": "automatic", "Kernel": "kernel", "Histogram": "histogram"},
+        label="Method",
+    )
+    bins = WholeRatio(50, bounds=(2, 1000), softbounds=(5, 500), label="Bins")
+    smoothing = param.Number(0.0, bounds=(0, 50), softbounds=(0, 8), label="Smoothing")
+    bandwidth = Ratio(1.0, bounds=(0.05, 20), softbounds=(0.1, 10), label="Bandwidth")
+    axis = param.Selector(
+        objects={"Linear": "linear", "Log": "log", "Fit in logs": "logs"}, label="Axis"
+    )
+    errors = param.Boolean(False, label="Monte Carlo errors")
+    second = param.Selector(
+        objects={"None": "none", "Fresh draws, shifted": "shifted", "A normal mixture": "mixture"},
+        label="Second set",
+    )
+    shift = param.Number(0.0, bounds=(-1e6, 1e6), label="Shift")
+
+    opening_preset = "Two peaks"
+    presets = {
+        "Two peaks": _TWO_PEAKS | _SIGMAS,
+        "Beta": {"family": "beta", **_SIGMAS},
+        "Peak at a bound": {"family": "exponential"},
+        "Heavy tails": {"family": "student", "student_df": 1, "coverage": 80},
+        "Many decades": {"family": "lognormal", "lognormal_sd": 2, "coverage": 90, "axis": "log"},
+        "Counts": {"family": "poisson", "coverage": 90},
+        "Angles": {"family": "vonmises", "coverage": 90},
+        "Too few draws": _TWO_PEAKS | {"count": 40, "coverage": 90},
+        "Too many bins": {"family": "beta", "method": "histogram", "bins": 200, **_SIGMAS},
+        "Two sets": {"family": "gamma", "second": "shifted", "shift": 1.5},
+    }
+
+    def second_simulation(self) -> Source | None:
+        if self.second == "mixture":
+            return simulated(mixture_of(peaks(self, "b")), self.count, self.seed + 1)
+        if self.second == "shifted":
+            return simulated(self.formula(), self.count, self.seed + 1, self.shift)
+        return None
+
+    def unused(self) -> set[str]:
+        used = {
+            "smoothing": self.method == "histogram",
+            "bandwidth": self.method == "kernel",
+            "shift": self.second == "shifted",
+            "b_peaks": self.second == "mixture",
+        }
+        spare = spare_peaks("b", self.b_peaks if used["b_peaks"] else 0)
+        return super().unused() | spare | {name for name, is_used in used.items() if not is_used}
+
+
+declare_mixture(SamplesState, "b", "B", (-1.0, 4.0, 8.0, -6.0, 12.0))

@@ -1,0 +1,59 @@
+"""Where a page's draws come from."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import param
+
+from hdrcore import InputError, estimate
+from hdrcore.checks import Floats
+from hdrcore.densities.line import Density1D
+from hdrcore.estimators.method import Method
+
+from .base import WholeRatio
+from .family import FamilyState
+
+
+@dataclass(frozen=True)
+class Source:
+    """Sources with equal keys give the same draws. `options` go to `estimate`."""
+
+    key: Hashable
+    label: str = field(compare=False)
+    draws: Callable[[], Floats] = field(compare=False)
+    options: dict[str, Any] = field(compare=False, default_factory=dict)
+    truth: Density1D | None = field(compare=False, default=None)
+
+    def estimate(self, method: Method | None = None, in_logs: bool = False) -> Density1D:
+        draws, options = self.draws(), self.options
+        if in_logs:
+            if np.nanmin(draws) <= 0 or options.get("period"):
+                raise InputError("A log scale needs draws that are all above zero.")
+            draws, options = np.log10(draws), options | {"bounds": None}
+        return estimate(draws, method=method, **options)
+
+
+def simulated(truth: Density1D, count: int, seed: int, shift: float = 0.0) -> Source:
+    return Source(
+        (truth, count, seed, shift),
+        f"{count:,} simulated draws",
+        lambda: truth.draw(count, np.random.default_rng(seed)) + shift,
+        {"period": truth.period},
+        None if shift else truth,
+    )
+
+
+class SourceState(FamilyState):
+    count = WholeRatio(2_000, bounds=(2, 1_000_000), softbounds=(10, 1_000_000), label="Draws")
+    seed = param.Integer(1, bounds=(0, 2**31), softbounds=(1, 100), label="Seed")
+
+    def simulation(self) -> Source:
+        return simulated(self.formula(), self.count, self.seed)
+
+    def mean_limits(self, key: str) -> dict[str, tuple[float, float]]:
+        """Sliders for the means close in on a mixture that would be lost on the usual track."""
+        used = range(1, getattr(self, f"{key}_peaks") + 1)
+        is_small = min(getattr(self, f"{key}{number}_mean") for number in used) < 0
+        return {f"{key}{number}_mean": (-20, 20) if is_small else (0, 100) for number in used}

@@ -1,0 +1,22 @@
+"""What one visitor's pages share."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
+
+from .jobs import Jobs
+from .state.base import State
+
+S = TypeVar("S", bound=State)
+
+
+@dataclass
+class Workspace:
+    jobs: Jobs
+    _states: dict[type[State], State] = field(default_factory=dict)
+
+    def state(self, kind: type[S]) -> S:
+        """A page's state as the visitor left it, or as the page would open."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+            self._states[kind].reset()
+        return cast(S, self._states[kind])

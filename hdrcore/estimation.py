@@ -1,0 +1,99 @@
+"""Draws to a Density."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .cautions import Caution
+from .checks import Floats, real_array
+from .densities.line import Density1D
+from .densities.point import Point
+from .errors import InputError
+from .estimators.automatic import Automatic, are_counts
+from .estimators.method import Method, Origin
+from .preparation import Column, check_bounds, check_period, prepare
+from .weights import check_weights
+
+
+def check_method(method: object) -> Method:
+    if method is not None and not isinstance(method, Method):
+        raise InputError(f"method must be None or an estimator such as Kernel(), not {method!r}.")
+    return method or Automatic()
+
+
+def looks_like_chains(shape: tuple[int, ...]) -> bool:
+    """A few long rows are chains of one variable, not a few draws of many."""
+    return len(shape) == 2 and shape[1] >= max(20, 4 * shape[0])
+
+
+def read_as_chains(shape: tuple[int, ...]) -> Caution:
+    message = f"The array shaped {shape} was read as {shape[0]} chains of {shape[1]:,} draws."
+    return Caution("layout", message, shape[0])
+
+
+def as_draws(draws: ArrayLike) -> tuple[Floats, list[Caution]]:
+    """An array shaped (n,) or (n, 2), and a caution if that took an assumption."""
+    try:
+        values = np.asarray(real_array(draws, "draws"), dtype=float)
+    except TypeError as error:
+        raise InputError(f"draws must be real numbers: {error}") from error
+    if not values.size:
+        raise InputError("There are no draws: the input is empty.")
+    if values.ndim < 2 or max(values.shape) == values.size and values.shape[-1] != 2:
+        return values.ravel(), []
+    if looks_like_chains(values.shape):
+        return values.ravel(), [read_as_chains(values.shape)]
+    if values.shape[1:] != (2,):
+        raise InputError(
+            f"draws must be shaped (n,), (n, 2) or (chains, n), not {values.shape}. "
+            "Pick a column, or use triangle for many."
+        )
+    return values, []
+
+
+def fit_column(column: Column, method: Method) -> Density1D:
+    draws, found = column.draws, list(column.cautions)
+    density: Density1D
+    if draws.values[0] == draws.values[-1]:
+        density = Point(float(draws.values[0]))
+        found.append(Caution("constant", f"The value is constant at {density.value:.12g}."))
+    else:
+        density = method.fit_line(column)
+    if column.point_masses is not None and draws.weights is not None and not are_counts(draws):
+        found += [
+            Caution("point_mass", f"{mass:.0%} of the draws are exactly {value:.12g}.", value)
+            for value, mass in np.column_stack((draws.values, draws.weights))[column.point_masses]
+        ]
+    density.origin = Origin(column, method)
+    density.cautions, density.effective_size = tuple(found), draws.effective_size
+    return density
+
+
+def estimate(
+    draws: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    log_weights: ArrayLike | None = None,
+    bounds: Any = None,
+    period: Any = None,
+    method: Method | None = None,
+    independent: bool = False,
+) -> Any:
+    """Estimate the density of draws shaped (n,), or (chains, n) for chains of one variable.
+
+    `bounds` is (low, high) with None for an open end; evident bounds are found without it.
+    `period` puts the draws on a circle. Neighbouring draws that resemble each other count for
+    their effective size, unless `independent` says that their order means nothing. Rows with a
+    NaN or infinite value are dropped, and counted in the result's `cautions`.
+
+    >>> from hdrcore import hdr
+    >>> draws = np.random.default_rng(0).exponential(size=100_000)
+    >>> hdr(estimate(draws)).intervals.round(1)
+    array([[0., 3.]])
+    """
+    values, layout = as_draws(draws)
+    checked = check_weights(weights, log_weights, len(values))
+    column = prepare(values, checked, check_bounds(bounds), check_period(period), independent)
+    column.cautions.extend(layout)
+    return fit_column(column, check_method(method))

@@ -1,0 +1,1 @@
+"""Ways to turn draws into a Density."""
