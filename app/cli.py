@@ -1,19 +1,50 @@
-"""The command line. Heavy imports wait until a command needs them, so that --help is quick."""
+"""The hdr-explorer command."""
+
+import sys
+from typing import Any
 
 import click
 
+from .commands.serve import serve
+from .commands.summarize import summarize
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--port", default=5006, type=click.IntRange(0, 65535), show_default=True)
-@click.option("--address", default="127.0.0.1", show_default=True, help="Where to listen.")
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def main(port: int, address: str, no_browser: bool) -> None:
-    """Explore distributions and their highest density regions in the browser."""
-    from .server import serve
 
-    try:
-        serve(address, port, open_browser=not no_browser)
-    except OSError as error:
-        raise click.ClickException(
-            f"Cannot listen on {address}:{port} ({error.strerror}). Try another --port."
-        ) from error
+class _Commands(click.Group):
+    """With no command named, the dashboard is meant. Every error is one line."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Options of the dashboard"):
+            formatter.write_dl(
+                [row for option in serve.params if (row := option.get_help_record(ctx))]
+            )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            click.echo(f"Error: {error.format_message()}", err=True)
+            sys.exit(2)
+        except (ValueError, OSError) as error:
+            from hdrcore import InputError
+
+            if isinstance(error, BrokenPipeError) or not isinstance(error, InputError | OSError):
+                raise
+            raise click.ClickException(" ".join(str(error).split())) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hdr-explorer")
+def main() -> None:
+    """Explore distributions and their highest density regions.
+
+    With no command, `hdr-explorer [FILE ...]` opens the dashboard on those files.
+    """
+
+
+for _command in (serve, summarize):
+    main.add_command(_command)

@@ -5,31 +5,39 @@ one message carries a request, and one message the whole answer, so a picture is
 """
 
 import asyncio
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import panel as pn
 import param
 from panel.custom import JSComponent
 
+from hdrcore import InputError
+from hdrcore.io.files import read_runs
+from hdrcore.io.objects import as_samples
+
 from .controls.templates import asset, render
+from .library import Run
 from .session import PAGES, Session
+from .settings import Settings
 
 # Panel takes a single module, so these are joined into one.
-_SCRIPTS = ("channel", "controls", "plots", "marks", "address", "main")
+_SCRIPTS = ("channel", "controls", "plots", "marks", "address", "status", "files", "main")
 _STYLES = ("theme", "layout", "controls", "plots")
 
 
 class Dashboard(JSComponent):
     frame = param.String(render("frame.html", pages=PAGES.values()), constant=True)
     owns_address = param.Boolean(False, doc="Whether the state is kept in the browser's URL.")
+    first_page = param.String("", doc="The page to open when the URL does not say.")
 
     _esm = "\n".join(asset(f"js/{name}.js") for name in _SCRIPTS)
     _stylesheets = ["\n".join(asset(f"css/{name}.css") for name in _STYLES)]
 
-    def __init__(self, **params: Any) -> None:
+    def __init__(self, settings: Settings, shared: Sequence[Run], **params: Any) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0, **params)
-        self._session = Session(self._send_msg, self._schedule)
+        self._session = Session(self._send_msg, self._schedule, settings, shared)
         if pn.state.curdoc is not None and pn.state.curdoc.session_context:
             pn.state.on_session_destroyed(lambda _: self._session.close())
 
@@ -39,3 +47,15 @@ class Dashboard(JSComponent):
     def _handle_msg(self, data: str) -> None:
         self._loop = asyncio.get_running_loop()
         self._session.receive(data)
+
+
+def dashboard_on(data: Sequence[Any], page: str | None) -> Dashboard:
+    paths = [item for item in data if isinstance(item, str | os.PathLike)]
+    runs = [*map(Run.read, read_runs(paths) if paths else [])]
+    runs += [Run(as_samples(item)) for item in data if not isinstance(item, str | os.PathLike)]
+    if page is not None and page not in PAGES:
+        raise InputError(f"page must be one of {', '.join(map(repr, PAGES))}, not {page!r}.")
+    pn.extension(inline=True)  # so that a notebook, too, asks nothing of other hosts
+    return Dashboard(
+        Settings(), runs, first_page=("samples" if runs else "") if page is None else page
+    )

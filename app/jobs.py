@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from hdrcore import InputError
 from hdrcore.progress import watching
 
 T = TypeVar("T")
@@ -47,6 +48,7 @@ class Jobs:
     def __init__(self, schedule: Schedule, on_news: Callable[[Exception | None], None]) -> None:
         self._schedule, self._on_news = schedule, on_news
         self._slots: dict[str, _Slot] = {}
+        self._task = _Slot()
         self._awaited: dict[str, Hashable] = {}
 
     def latest(self, name: str, key: Hashable, work: Callable[[], T], label: str) -> T | None:
@@ -65,7 +67,22 @@ class Jobs:
         result = self.latest(name, key, work, label)
         return None if name in self._awaited else result
 
-    def _start(self, slot: _Slot, run: _Run, work: Callable[[], Any]) -> None:
+    def once(self, label: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Do a task that no picture asks for, and pass its result to `then` on the event loop."""
+        if self._task.run and not self._task.run.is_cancelled:
+            raise InputError(
+                f"{self._task.run.label} is still under way. Wait for it, or cancel it."
+            )
+        self._task = _Slot()
+        self._start(self._task, _Run(None, label), work, then)
+
+    def _start(
+        self,
+        slot: _Slot,
+        run: _Run,
+        work: Callable[[], Any],
+        then: Callable[[Any], None] | None = None,
+    ) -> None:
         def watch(share: float) -> None:
             if run.is_cancelled:
                 raise _Cancelled
@@ -82,6 +99,11 @@ class Jobs:
             slot.run, error = None, future.exception()
             if run.is_cancelled:
                 error = None
+            elif error is None and then:
+                try:
+                    then(future.result())
+                except InputError as refusal:
+                    error = refusal
             elif error is None:
                 slot.key, slot.result, slot.refused = run.key, future.result(), _NOTHING
             else:
@@ -101,14 +123,19 @@ class Jobs:
 
     def status(self) -> dict[str, Any] | None:
         """What the last picture is waiting for."""
-        for name, key in self._awaited.items():
-            slot = self._slots[name]
-            if slot.run and slot.refused != key:
-                return {"label": slot.run.label, "share": slot.run.share, "running": True}
+        slots = [
+            self._slots[name]
+            for name, key in self._awaited.items()
+            if self._slots[name].refused != key
+        ]
+        if self._task.run and not self._task.run.is_cancelled:
+            slots.insert(0, self._task)
+        for run in filter(None, (slot.run for slot in slots)):
+            return {"label": run.label, "share": run.share, "running": True}
         return {"label": "Stopped", "share": 0, "running": False} if self._awaited else None
 
     def cancel(self) -> None:
-        for name, slot in self._slots.items():
+        for name, slot in [*self._slots.items(), ("", self._task)]:
             slot.refused = self._awaited.get(name, slot.refused)
             if slot.run:
                 slot.run.is_cancelled = True

@@ -67,6 +67,13 @@ class Page(ABC, Generic[S]):
         self.draw(picture)
         return picture
 
+    def mark_adopted(self) -> None:
+        """Note that the visitor has chosen this page's data, so newly loaded data must not win."""
+        return
+
+    def assign(self, name: str, raw: object) -> None:
+        self.state.assign(name, raw)
+
     def act(self, action: str, argument: str) -> None:
         """Do what a button or menu asks."""
         if action == "reset":

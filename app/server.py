@@ -1,24 +1,35 @@
 """Serving the dashboard."""
 
+import importlib
 import ipaddress
 import socket
 import webbrowser
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 import panel as pn
 from bokeh.server.urls import per_app_patterns
 from panel.io.server import WSHandler, get_server
+from tornado.ioloop import PeriodicCallback
 
 from .controls.templates import asset
 from .dashboard import Dashboard
+from .library import Library, Run
 from .session import PAGES
+from .settings import Settings
 
 
-def _visit() -> pn.Template:
+def _visit(settings: Settings, shared: Sequence[Run]) -> pn.Template:
     template = pn.Template(asset("html/document.html"))
-    template.add_panel("dashboard", Dashboard(owns_address=True))
+    template.add_panel("dashboard", Dashboard(settings, shared, owns_address=True))
     return template
+
+
+def _import_ahead() -> None:
+    """What the first file or estimate would otherwise wait for."""
+    for module in ("scipy.interpolate", "hdrcore.io.text", "hdrcore.io.binary", "arviz_stats.base"):
+        importlib.import_module(module)
 
 
 def _names_this_machine(host: str) -> bool:
@@ -45,7 +56,7 @@ class _Socket(WSHandler):
         )
 
 
-def serve(address: str, port: int, open_browser: bool) -> None:
+def serve(address: str, port: int, open_browser: bool, shared: Sequence[Run]) -> None:
     per_app_patterns[:] = [
         (route, _Socket if issubclass(handler, WSHandler) else handler, *rest)
         for route, handler, *rest in per_app_patterns
@@ -53,7 +64,7 @@ def serve(address: str, port: int, open_browser: bool) -> None:
     for page in PAGES.values():
         page.skeleton()
     server = get_server(
-        {f"/{path}": _visit for path in PAGES},
+        {f"/{path}": lambda: _visit(Settings(), shared) for path in PAGES},
         address=address,
         port=port,
         title="HDR Explorer",
@@ -61,8 +72,12 @@ def serve(address: str, port: int, open_browser: bool) -> None:
         start=False,
     )
     server.start()
+    PeriodicCallback(Library.free_abandoned, 5_000).start()
+    server.io_loop.run_in_executor(None, _import_ahead)
     host = {"0.0.0.0": "localhost", "::": "localhost"}.get(address, address)
-    url = f"http://{f'[{host}]' if ':' in host else host}:{server.port}/"
+    url = (
+        f"http://{f'[{host}]' if ':' in host else host}:{server.port}/{'samples' if shared else ''}"
+    )
     print(f"HDR Explorer is at {url} (Ctrl+C stops it)", flush=True)
     if open_browser:
         server.io_loop.run_in_executor(None, webbrowser.open, url)

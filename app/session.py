@@ -3,19 +3,23 @@
 import itertools
 import json
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from hdrcore import InputError
 
+from .data_page import DataPage
 from .jobs import Jobs, Schedule
+from .library import Library, Run
 from .page import Page
 from .pages.overlap import OverlapPage
 from .pages.regions import RegionsPage
 from .pages.samples import SamplesPage
 from .picture import Changes, to_json
+from .settings import Settings
 from .state.link import from_query, to_query
+from .uploads import Upload
 from .workspace import Workspace
 
 PAGES: dict[str, type[Page[Any]]] = {
@@ -29,11 +33,21 @@ Reply = dict[str, Any]
 
 
 class Session:
-    def __init__(self, send: Callable[[str], None], schedule: Schedule) -> None:
+    workspace: Workspace  # from the first request on
+
+    def __init__(
+        self,
+        send: Callable[[str], None],
+        schedule: Schedule,
+        settings: Settings,
+        shared: Sequence[Run],
+    ) -> None:
         self._send, self._numbers = send, itertools.count()
-        self.workspace = Workspace(Jobs(schedule, self._on_news))
+        self._settings, self._shared = settings, shared
+        self._jobs = Jobs(schedule, self._on_news)
         self._page: Page[Any] | None = None
         self._changes = Changes()
+        self._upload: Upload | None = None
         self._last_complete: dict[str, Any] = {}  # the state to go back to if a job fails
 
     @contextmanager
@@ -44,20 +58,47 @@ class Session:
             yield reply
         except Exception as error:
             reply["problems"].append(_explained(error))
-        reply |= {"number": next(self._numbers), "job": self.workspace.jobs.status()}
+        reply |= {"number": next(self._numbers), "job": self._jobs.status()}
         self._send(to_json(reply))
 
     def receive(self, message: str) -> None:
         with self._replying(answers=True) as reply:
             request = json.loads(message)
+            if "visitor" in request:
+                self._enter(request["visitor"], reply)
             if "open" in request:
                 self._open(request["open"], request.get("query"), reply)
+            elif "upload" in request or "piece" in request:
+                self._take_upload(request)
             else:
                 self._change(request, reply)
 
-    def close(self) -> None:
+    def _enter(self, token: object, reply: Reply) -> None:
+        """A notebook can show one dashboard afresh many times, and each starts from nothing."""
+        if not hasattr(self, "workspace"):
+            self.workspace = Workspace(
+                self._jobs, Library.enter(token, self._settings, self._shared)
+            )
         self._page = None
-        self.workspace.jobs.forget()
+        reply |= {"first": True, "visitor": self.workspace.library.token}
+
+    def close(self) -> None:
+        self._jobs.forget()
+        self._page = self._upload = None
+        if hasattr(self, "workspace"):
+            self.workspace.library.leave()
+            del self.workspace
+
+    def _take_upload(self, request: dict[str, Any]) -> None:
+        upload, self._upload = self._upload, None  # a failure leaves no half upload behind
+        if "upload" in request:
+            upload = Upload(self._settings.upload_bytes)
+            upload.check(request["upload"])
+        elif upload is None:
+            raise InputError("The upload was interrupted. Drop the file again.")
+        else:
+            upload.take(request["piece"])
+        self._upload = upload
 
     def _on_news(self, error: Exception | None) -> None:
         if self._page is None:
@@ -67,14 +108,15 @@ class Session:
                 reply["problems"].append(_explained(error))
                 self._page.state.restore(self._last_complete)
             self._draw(self._page, reply)
-            if error and self.workspace.jobs.is_complete:
-                self.workspace.jobs.resume()  # so that the same mistake is named again
+            if error and self._jobs.is_complete:
+                self._jobs.resume()  # so that the same mistake is named again
 
     def _draw(self, page: Page[Any], reply: Reply) -> None:
-        self.workspace.jobs.begin_picture()
-        reply |= self._changes.of(page.picture())
+        self._jobs.begin_picture()
+        for section, entries in self._changes.of(page.picture()).items():
+            reply.setdefault(section, {}).update(entries)
         reply["query"] = to_query(page.state)
-        if self.workspace.jobs.is_complete:
+        if self._jobs.is_complete:
             self._last_complete = page.state.values()
 
     def _open(self, path: str, query: str | None, reply: Reply) -> None:
@@ -90,6 +132,7 @@ class Session:
             with page.state.transaction():
                 if query:
                     reply["problems"] += from_query(page.state, query)
+                    page.mark_adopted()
                 self._draw(page, reply)
         except Exception:
             self._draw(page, reply)
@@ -97,14 +140,20 @@ class Session:
 
     def _act(self, page: Page[Any], action: str, argument: str) -> None:
         if action == "cancel":
-            self.workspace.jobs.cancel()
+            self._jobs.cancel()
+            self._upload = None
             page.state.restore(self._last_complete)
         elif action == "resume":
-            self.workspace.jobs.resume()
+            self._jobs.resume()
+        elif action == "read" and self._upload:
+            upload, self._upload = self._upload, None
+            self.workspace.read_draws(upload)
         else:
             page.act(action, argument)
 
     def _change(self, request: dict[str, Any], reply: Reply) -> None:
+        if request.get("act") == "read" and not isinstance(self._page, DataPage):
+            self._open(SamplesPage.path, None, reply)
         page = self._page
         if page is None:
             raise InputError("No page is open.")
@@ -112,9 +161,9 @@ class Session:
             if "act" in request:
                 self._act(page, request["act"], str(request.get("argument", "")))
             for name, raw in request.get("set", {}).items():
-                self.workspace.jobs.resume()
+                self._jobs.resume()
                 try:
-                    page.state.assign(name, raw)
+                    page.assign(name, raw)
                 except InputError as error:
                     reply["problems"].append(str(error))
             self._draw(page, reply)

@@ -5,6 +5,8 @@ import re
 
 from markupsafe import Markup, escape
 
+from hdrcore.report.notation import percent as percent
+
 
 def fixed(value: float, decimals: int) -> str:
     if math.isnan(value):
@@ -29,13 +31,6 @@ def position(value: float, scale: float) -> str:
     if decimals > 9 or abs(value) > 1e15:
         return significant(value, 4)
     return fixed(value, max(decimals, 0))
-
-
-def percent(fraction: float) -> str:
-    """One decimal, or two where one would round a part up to the whole."""
-    decimals = 2 if 0.9995 <= fraction < 0.99995 else 1
-    # 95.45 is 2σ rounded, which is 95.4 and not 95.5.
-    return fixed(100 * fraction - 1e-7, decimals).removesuffix(".0") + "%"
 
 
 def counted(count: int, noun: str) -> str:

@@ -3,15 +3,23 @@
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
+from hdrcore.io.files import read_runs
+
 from .jobs import Jobs
+from .library import Library, Run
 from .state.base import State
+from .uploads import Upload
 
 S = TypeVar("S", bound=State)
 
 
 @dataclass
 class Workspace:
+    """`adopted` is the newest data that each page has turned to."""
+
     jobs: Jobs
+    library: Library
+    adopted: dict[str, object] = field(default_factory=dict)
     _states: dict[type[State], State] = field(default_factory=dict)
 
     def state(self, kind: type[S]) -> S:
@@ -20,3 +28,12 @@ class Workspace:
             self._states[kind] = kind()
             self._states[kind].reset()
         return cast(S, self._states[kind])
+
+    def read_draws(self, upload: Upload) -> None:
+        def read() -> list[Run]:
+            try:
+                return [*map(Run.read, read_runs(upload.paths, self.library.settings.limits))]
+            finally:
+                upload.discard()
+
+        self.jobs.once("Reading", read, self.library.add)

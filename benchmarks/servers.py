@@ -11,6 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from playwright.sync_api import Page, sync_playwright
+
+from .latency import CHROMIUM_ARGS
+
 COMMAND = str(Path(sys.executable).with_name("hdr-explorer"))
 
 
@@ -62,3 +66,12 @@ def baseline() -> Any:
     return running(
         [sys.executable, str(Path(__file__).with_name("baseline_app.py")), str(port)], port
     )
+
+
+@contextmanager
+def chromium_page(url: str) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium(), args=CHROMIUM_ARGS)
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.goto(url)
+        yield page

@@ -8,9 +8,10 @@ from .estimation import estimate
 from .estimators.histogram import Histogram
 from .estimators.kernel import Kernel
 from .highest_density import hdr
+from .io.files import read_samples
 from .region import Region
 from .stacks.functions import highest_density_region, hpd_overlap, kl_divergence
-from .summary import summarize
+from .summaries import summarize
 
 __all__ = [
     "Density",
@@ -25,5 +26,6 @@ __all__ = [
     "hpd_overlap",
     "kl_divergence",
     "mixture",
+    "read_samples",
     "summarize",
 ]

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal[
-    "dropped", "few_draws", "constant", "layout", "point_mass", "unstable_gap", "flat", "undefined"
+    "dropped",
+    "few_draws",
+    "constant",
+    "layout",
+    "point_mass",
+    "unstable_gap",
+    "flat",
+    "burn_in",
+    "warm_up",
 ]
 
 

@@ -128,8 +128,6 @@ def compare(a: Density1D, b: Density1D, coverage: float = 0.95) -> Comparison:
     check_density(b, "b")
     if abs((a.period or 0) - (b.period or 0)) > 1e-9 * (a.period or 0):
         raise InputError(f"a and b must share a period, not {a.period} and {b.period}.")
-    if bool(a.step) != bool(b.step):
-        raise InputError("Counts cannot be compared with a continuous density.")
     if len(a.walls) or len(b.walls):
         a, b = a.without(b.walls), b.without(a.walls)
     return Comparison(a, b, hdr(a, coverage), hdr(b, coverage))

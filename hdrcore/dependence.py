@@ -11,6 +11,7 @@ from .checks import Floats
 
 _SCREENED = 8_192
 _STRETCH = 4_096
+_MOST_DIAGNOSED = 50_000
 _MOST_WALKERS = 1_024
 FEWEST_TO_JUDGE = 40
 
@@ -23,11 +24,17 @@ def ess(chains: Floats, method: str = "bulk") -> float:
         return float(array_stats.ess(chains, method=method))
 
 
-def r_hat(chains: Floats) -> float:
+def diagnose(chains: Floats) -> tuple[float, float]:
+    """Bulk ESS and R-hat. Very long chains are thinned, or judged by their last stretch."""
     from arviz_stats.base import array_stats
 
+    stride = max(1, min(chains.size // _MOST_DIAGNOSED, chains.shape[1] // 500))
+    thinned = chains[:, ::stride]
+    size = ess(thinned)
+    if stride > 1 and size > thinned.size / 3:  # thinning threw information away
+        size = max(size, stride * ess(chains[:, -thinned.shape[1] :]))
     with np.errstate(all="ignore"):
-        return float(array_stats.rhat(chains))
+        return size, float(array_stats.rhat(thinned)) if len(chains) > 1 else np.nan
 
 
 def _neighbours_are_alike(series: Floats) -> bool:

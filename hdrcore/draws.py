@@ -137,4 +137,6 @@ class Draws:
             masses = np.add.reduceat(np.diff(borders), first)
         masses = np.full(len(values), 1 / len(values)) if masses is None else masses
         weights = generator.gamma(masses * self.effective_size) + 1e-12 * masses
-        return replace(self, values=values, weights=weights / weights.sum())
+        # It carries the sample's noise and its own, and would be undersmoothed if it hid that.
+        size = max(1.0, self.effective_size / 2)
+        return replace(self, values=values, weights=weights / weights.sum(), effective_size=size)

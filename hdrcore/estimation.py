@@ -1,5 +1,6 @@
 """Draws to a Density."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from .errors import InputError
 from .estimators.automatic import Automatic, are_counts
 from .estimators.method import Method, Origin
 from .preparation import Column, check_bounds, check_period, prepare
+from .progress import tracked
+from .samples import Samples
 from .weights import check_weights
 
 
@@ -27,14 +30,20 @@ def looks_like_chains(shape: tuple[int, ...]) -> bool:
     return len(shape) == 2 and shape[1] >= max(20, 4 * shape[0])
 
 
-def read_as_chains(shape: tuple[int, ...]) -> Caution:
-    message = f"The array shaped {shape} was read as {shape[0]} chains of {shape[1]:,} draws."
-    return Caution("layout", message, shape[0])
+def read_as_chains(shape: tuple[int, ...], chains: int, draws: int) -> Caution:
+    message = f"The array shaped {shape} was read as {chains} chains of {draws:,} draws."
+    return Caution("layout", message, chains)
 
 
-def as_draws(draws: ArrayLike) -> tuple[Floats, list[Caution]]:
+def as_draws(draws: Any) -> tuple[Floats, list[Caution]]:
     """An array shaped (n,) or (n, 2), and a caution if that took an assumption."""
+    if set(getattr(draws, "dims", ())) == {"chain", "draw"}:  # xarray
+        draws = draws.transpose("chain", "draw").values.ravel()
     try:
+        if hasattr(draws, "iloc"):  # pandas, whose own missing value is no float
+            draws = draws.to_numpy(
+                na_value=np.nan, dtype=object if draws.isna().any(axis=None) else None
+            )
         values = np.asarray(real_array(draws, "draws"), dtype=float)
     except TypeError as error:
         raise InputError(f"draws must be real numbers: {error}") from error
@@ -43,7 +52,7 @@ def as_draws(draws: ArrayLike) -> tuple[Floats, list[Caution]]:
     if values.ndim < 2 or max(values.shape) == values.size and values.shape[-1] != 2:
         return values.ravel(), []
     if looks_like_chains(values.shape):
-        return values.ravel(), [read_as_chains(values.shape)]
+        return values.ravel(), [read_as_chains(values.shape, *values.shape)]
     if values.shape[1:] != (2,):
         raise InputError(
             f"draws must be shaped (n,), (n, 2) or (chains, n), not {values.shape}. "
@@ -97,3 +106,21 @@ def estimate(
     column = prepare(values, checked, check_bounds(bounds), check_period(period), independent)
     column.cautions.extend(layout)
     return fit_column(column, check_method(method))
+
+
+def estimate_variables(
+    samples: Samples, names: Sequence[str] | None = None, **options: Any
+) -> tuple[dict[str, Density1D], dict[str, str]]:
+    """An estimate for each variable, and the reason for each that has none."""
+    columns = {name: samples[name] for name in names or samples.names}
+    if "log_weights" in options:
+        options.setdefault("weights", None)
+    densities, failures = {}, {}
+    for name, column in tracked(columns.items()):
+        try:
+            densities[name] = estimate(column, **samples.options(name) | options)
+        except InputError as error:
+            failures[name] = str(error)
+    if not densities:
+        raise InputError(next(iter(failures.values())))
+    return densities, failures

@@ -14,7 +14,7 @@ from .errors import InputError
 from .weights import NEGLIGIBLE, effective_count
 
 _NOTABLE_TIES = 0.01
-_POINT_MASS, _POINT_MASS_RATIO = 0.01, 30
+_POINT_MASS, _POINT_MASS_RATIO = 0.01, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +82,13 @@ def _spacing(distinct: Floats) -> tuple[bool, float]:
     steps = gaps / step
     near = steps[steps < 50]
     if len(near) >= 0.6 * len(steps) and np.abs(near - np.round(near)).max() < 0.03:
-        return True, float(f"{step:.10g}")
+        # Minutes to three decimals may be whole seconds, whose true step the digits do not show.
+        return True, float(f"{step:.10g}") if np.median(steps) <= 3 else 0.0
     return bool(is_regular), 0.0
 
 
-def _merge_ties(draws: Draws, is_new: Bools) -> tuple[Draws, Bools | None]:
+def _merge_ties(draws: Draws, is_new: Bools, chain: Floats | None) -> tuple[Draws, Bools | None]:
+    """`chain` is the draws in their own order, if they depend on each other."""
     starts = np.flatnonzero(np.append(True, is_new))
     repeats = np.diff(np.append(starts, len(draws)))
     masses = (
@@ -98,7 +100,10 @@ def _merge_ties(draws: Draws, is_new: Bools) -> tuple[Draws, Bools | None]:
     rounded, step = _spacing(merged.values)
     neighbours = np.maximum(np.append(repeats[1:], 1), np.append(1, repeats[:-1]))
     usual = np.maximum(neighbours, np.median(repeats))
-    standing_out = (masses > _POINT_MASS) & (repeats >= _POINT_MASS_RATIO * usual)
+    standing_out = (masses > _POINT_MASS) & (repeats >= _POINT_MASS_RATIO * (usual + 1))
+    for index in np.flatnonzero(standing_out) if chain is not None else ():
+        # A chain returns to a point mass again and again. One long stay means that it was stuck.
+        standing_out[index] = np.count_nonzero(np.diff(chain == merged.values[index])) >= 10
     points = standing_out if standing_out.any() else None
     size = draws.effective_size
     if not rounded:
@@ -122,7 +127,8 @@ def prepare(
         values = values - np.floor((values - bounds[0]) / period) * period
         values = values.clip(*bounds, out=values)
     size = len(values) if weights is None else effective_count(weights)
-    size = max(1.0, size / (1 if independent else correlation_time(values)))
+    time = 1.0 if independent else correlation_time(values)
+    size, chain = max(1.0, size / time), values if time > 1 else None
     if weights is None:
         values = np.sort(values)
     else:
@@ -138,6 +144,6 @@ def prepare(
     is_new = values[1:] != values[:-1]
     ties = len(is_new) - np.count_nonzero(is_new)
     if ties > _NOTABLE_TIES * len(values) or len(values) < 20:
-        draws, points = _merge_ties(draws, is_new)
+        draws, points = _merge_ties(draws, is_new, chain)
         draws = draws if ties else replace(draws, rounded=False, step=0.0)
     return Column(draws, points, found + cautions.few_draws(draws.effective_size))

@@ -20,10 +20,14 @@ def watching(watcher: Watcher | None) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def report_progress(share: float) -> None:
+    if watcher := _watcher.get():
+        watcher(share)
+
+
 def tracked(items: Collection[T]) -> Iterator[T]:
     """Report the share done before each item, and 1 after the last."""
-    watcher = _watcher.get() or (lambda _: None)
     for done, item in enumerate(items):
-        watcher(done / len(items))
+        report_progress(done / len(items))
         yield item
-    watcher(1.0)
+    report_progress(1.0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .cautions import Caution
-from .checks import Bools, Floats
+from .checks import ONE_SIGMA, Bools, Floats
 from .densities.line import Density1D
 from .region import Region1D
 
@@ -13,14 +13,14 @@ _NEAR_THRESHOLD, _MUCH_MASS = 1.05, 0.4
 
 
 def end_errors(region: Region1D, replicas: list[Region1D]) -> Floats:
-    """The root mean square distance from each end to the nearest like end of the replicas."""
+    """The distance from each end within which 68% of the replicas have a like end."""
     shifts = []
     for replica in replicas:
         offsets = replica.intervals[None] - region.intervals[:, None]
         if region.period:
             offsets = (offsets + region.period / 2) % region.period - region.period / 2
         shifts.append(np.abs(offsets).min(axis=1))
-    return np.asarray(np.hypot.reduce(shifts, axis=0) / np.sqrt(len(shifts)))
+    return np.asarray(np.quantile(shifts, ONE_SIGMA, axis=0))
 
 
 def flat_cautions(density: Density1D, region: Region1D) -> list[Caution]:

@@ -2,20 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from . import stability
 from .cautions import Caution
-from .checks import ONE_SIGMA, Floats, check_coverage
+from .checks import Floats
 from .conventions import CONVENTIONS, Convention, Report, report
 from .densities.line import Density1D
-from .density import Density
-from .errors import InputError
-from .estimation import estimate
 from .region import Region1D
 from .report import notation
+from .report.tables import Table
 
 _SYMMETRIC = 0.12  # the most that the two errors may differ, as a share of their mean
 _AT_BOUND = 1e-3  # of the piece's length
@@ -136,27 +133,10 @@ class Summary:
 
     def __repr__(self) -> str:
         heading = (
-            f"{self.text}  ({CONVENTIONS[self.convention]}, {100 * self.coverage - 1e-9:.3g}%)"
+            f"{self.text}  ({CONVENTIONS[self.convention]}, {notation.percent(self.coverage)})"
         )
         return "\n".join([heading, *(f"Caution: {caution}" for caution in self.cautions)])
 
-
-def summarize(
-    draws: Any, coverage: float = ONE_SIGMA, *, convention: Convention = "hdr", **options: Any
-) -> Summary:
-    """Summarise the draws of one variable, or a Density that is already made.
-
-    `convention` is "hdr", "shortest", "quantiles" or "mean". Other options go to `estimate`.
-
-    >>> summarize(np.random.default_rng(1).normal(2.1e-9, 3e-11, 100_000)).text
-    '(2.100 ± 0.030) × 10⁻⁹'
-    """
-    coverage = check_coverage(coverage)
-    if convention not in CONVENTIONS:
-        raise InputError(f"convention must be one of {', '.join(CONVENTIONS)}, not {convention!r}.")
-    if isinstance(draws, Density) and options:
-        raise InputError(f"{', '.join(options)} can be given with draws, but not with a Density.")
-    density = draws if isinstance(draws, Density) else estimate(draws, **options)
-    if not isinstance(density, Density1D):
-        raise InputError("summarize takes one variable. For pairs, use hdr(estimate(draws)).")
-    return Summary(density, coverage, convention)
+    def _repr_html_(self) -> str:
+        heading = f"{CONVENTIONS[self.convention]}, {notation.percent(self.coverage)}"
+        return Table([heading], [[self.text]], [*map(str, self.cautions)]).as_html()

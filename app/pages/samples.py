@@ -16,13 +16,13 @@ from hdrcore.estimators.method import Method
 from hdrcore.summary import Summary
 
 from ..controls.templates import fragment
-from ..page import Page
+from ..data_page import DataPage, column_source, options
 from ..picture import Picture
 from ..plots import conventions, densities, draws, masks, style, verdict
 from ..state.family import PARAMETERS
 from ..state.overlap import OverlapState
 from ..state.regions import RegionsState
-from ..state.samples import SamplesState
+from ..state.samples import SECOND_SETS, SamplesState
 from ..state.shared import LEVELS, peak_values, peaks
 from ..state.source import Source
 from ..wording import counted, percent, significant, typeset
@@ -60,7 +60,7 @@ def _sentence(fit: Fit, summary: Summary) -> str:
     return f"{text}; the draws are worth {summary.effective_size:,.0f} independent ones."
 
 
-class SamplesPage(Page[SamplesState]):
+class SamplesPage(DataPage[SamplesState]):
     path, title, template = "samples", "Samples", "samples.html"
     state_class = SamplesState
     template_context = {"levels": LEVELS, "parameters": PARAMETERS}
@@ -88,7 +88,7 @@ class SamplesPage(Page[SamplesState]):
         if (action, argument) == ("borrow", "overlap"):
             other = self.workspace.state(OverlapState)
             mixtures = peak_values("m", *peaks(other, "a")) | peak_values("b", *peaks(other, "b"))
-            self.state.restore({"family": "mixture", "second": "mixture", **mixtures})
+            self.state.restore({"file": "", "family": "mixture", "second": "mixture", **mixtures})
         elif (action, argument) == ("borrow", "regions"):
             self.state.restore(self.workspace.state(RegionsState).family_values())
         else:
@@ -100,12 +100,40 @@ class SamplesPage(Page[SamplesState]):
             return Histogram(state.bins, state.smoothing)
         return Kernel(adjust=state.bandwidth) if state.method == "kernel" else None
 
+    def adopt(self, names: tuple[str, ...]) -> None:
+        super().adopt(names)
+        second = names[1] if len(names) > 1 else self.state.second
+        is_loaded = second in self.workspace.library.runs and second != names[0]
+        self.state.restore({"second": second if is_loaded else "none", "axis": "linear"})
+
+    def wanted_files(self) -> list[str]:
+        return [self.state.file, "" if self.state.second in SECOND_SETS else self.state.second]
+
+    def _second(self, picture: Picture) -> Source | None:
+        state, runs = self.state, self.workspace.library.runs
+        simulations = {
+            key: text for key, text in SECOND_SETS.items() if key != "shifted" or not self.run
+        }
+        picture.texts["seconds"] = options(runs, simulations)
+        if state.second not in runs:
+            return state.second_simulation()
+        names = runs[state.second].samples.names
+        # Until one is chosen, it follows the first set's variable.
+        column = next(
+            name for name in (state.second_column, self.column, names[0]) if name in names
+        )
+        picture.texts["second_columns"], picture.values["second_column"] = options(names), column
+        return column_source(runs[state.second], column)
+
     def draw(self, picture: Picture) -> None:
         state = self.state
         picture.limits |= state.mean_limits("m") | state.mean_limits("b")
         span = np.ptp(state.formula().quantile([0.05, 0.95])) if state.second == "shifted" else 1
         picture.limits["shift"] = (-2.0 * (span or 1), 2.0 * (span or 1))
-        sources = tuple(filter(None, [state.simulation(), state.second_simulation()]))
+        if state.file and not self.run:
+            return
+        first = column_source(self.run, self.column) if self.run else state.simulation()
+        sources = tuple(filter(None, [first, self._second(picture)]))
         job = sources, self._method(), state.axis == "logs"
         fit = self.jobs.latest("estimate", job, partial(_fit, *job), "Estimating")
         if fit is None:

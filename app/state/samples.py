@@ -17,6 +17,8 @@ from .source import Source, SourceState, simulated
 _TWO_PEAKS = peak_values("m", (-2, 1, 0.6), (2, 1, 0.4))
 _SIGMAS = {"coverage": LEVELS["68.3"], "levels": ["95.4"]}
 
+SECOND_SETS = {"none": "None", "shifted": "Fresh draws, shifted", "mixture": "A normal mixture"}
+
 
 class SamplesState(CoverageState, SourceState):
     method = param.Selector(
@@ -30,10 +32,8 @@ class SamplesState(CoverageState, SourceState):
         objects={"Linear": "linear", "Log": "log", "Fit in logs": "logs"}, label="Axis"
     )
     errors = param.Boolean(False, label="Monte Carlo errors")
-    second = param.Selector(
-        objects={"None": "none", "Fresh draws, shifted": "shifted", "A normal mixture": "mixture"},
-        label="Second set",
-    )
+    second = param.String("none", label="Second set")  # one of SECOND_SETS, or a run's name
+    second_column = param.String("", label="Second variable")
     shift = param.Number(0.0, bounds=(-1e6, 1e6), label="Shift")
 
     opening_preset = "Two peaks"
@@ -53,7 +53,7 @@ class SamplesState(CoverageState, SourceState):
     def second_simulation(self) -> Source | None:
         if self.second == "mixture":
             return simulated(mixture_of(peaks(self, "b")), self.count, self.seed + 1)
-        if self.second == "shifted":
+        if self.second == "shifted" and not self.file:
             return simulated(self.formula(), self.count, self.seed + 1, self.shift)
         return None
 
@@ -61,7 +61,8 @@ class SamplesState(CoverageState, SourceState):
         used = {
             "smoothing": self.method == "histogram",
             "bandwidth": self.method == "kernel",
-            "shift": self.second == "shifted",
+            "shift": self.second == "shifted" and not self.file,
+            "second_column": self.second not in SECOND_SETS,
             "b_peaks": self.second == "mixture",
         }
         spare = spare_peaks("b", self.b_peaks if used["b_peaks"] else 0)

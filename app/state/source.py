@@ -13,6 +13,7 @@ from hdrcore.densities.line import Density1D
 from hdrcore.estimators.method import Method
 
 from .base import WholeRatio
+from .data import DataState
 from .family import FamilyState
 
 
@@ -45,12 +46,17 @@ def simulated(truth: Density1D, count: int, seed: int, shift: float = 0.0) -> So
     )
 
 
-class SourceState(FamilyState):
+class SourceState(FamilyState, DataState):
     count = WholeRatio(2_000, bounds=(2, 1_000_000), softbounds=(10, 1_000_000), label="Draws")
     seed = param.Integer(1, bounds=(0, 2**31), softbounds=(1, 100), label="Seed")
 
     def simulation(self) -> Source:
         return simulated(self.formula(), self.count, self.seed)
+
+    def unused(self) -> set[str]:
+        return super().unused() | (
+            {"count", "seed", *FamilyState.declared()} if self.file else set()
+        )
 
     def mean_limits(self, key: str) -> dict[str, tuple[float, float]]:
         """Sliders for the means close in on a mixture that would be lost on the usual track."""

@@ -7,14 +7,33 @@ class Address {
   query = "";
   #lastKeyed = { names: "", time: 0 };
 
-  constructor(owned, channel) {
-    Object.assign(this, { owned, channel });
-    if (owned) addEventListener("popstate", () => this.open());
+  constructor(model, channel) {
+    Object.assign(this, { owned: model.owns_address, firstPage: model.first_page, channel });
+    if (this.owned) addEventListener("popstate", () => this.channel.request(this.#opening()));
   }
 
-  open() {
-    const { pathname, search } = this.owned ? location : { pathname: "", search: "" };
-    this.channel.request({ open: pathname.split("/").at(-1), query: search, fromAddress: true });
+  #opening() {
+    if (!this.owned) return { open: this.firstPage };
+    return { open: location.pathname.split("/").at(-1), query: location.search, fromAddress: true };
+  }
+
+  // The token finds this visitor's loaded data again after a reload. Storage may be forbidden.
+  #storage() {
+    try {
+      return this.owned ? localStorage : {};
+    } catch {
+      return {};
+    }
+  }
+
+  remember(token) {
+    this.#storage().hdrVisitor = token;
+  }
+
+  start() {
+    if (this.started) return;
+    this.started = true;
+    this.channel.request({ ...this.#opening(), visitor: this.#storage().hdrVisitor ?? "" });
   }
 
   get url() {

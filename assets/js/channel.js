@@ -13,6 +13,7 @@ class Channel {
   #waiting = [];
   #inFlight = null;
   #early = new Map();
+  #answers = new WeakMap();
   #expected = 0;
   #shown = Promise.resolve();
 
@@ -21,6 +22,7 @@ class Channel {
     model.on("msg:custom", (message) => {
       // Each reply holds only what changed since the one before, so their order matters.
       const reply = JSON.parse(message, unpack);
+      if (reply.first) this.#expected = reply.number;
       this.#early.set(reply.number, reply);
       for (; this.#early.has(this.#expected); this.#early.delete(this.#expected++)) {
         const next = this.#early.get(this.#expected);
@@ -35,7 +37,10 @@ class Channel {
     } catch (error) {
       console.error(error);
     }
-    if (reply.answers) this.#inFlight = null;
+    if (reply.answers) {
+      this.#answers.get(this.#inFlight)?.(reply);
+      this.#inFlight = null;
+    }
     this.#next();
     if (this.idle) this.onBusy(false);
   }
@@ -56,10 +61,12 @@ class Channel {
     last[name] = value;
   }
 
+  // Resolves with the reply.
   request(request) {
     if (this.idle) this.onBusy(true);
     this.#waiting.push(request);
     this.#next();
+    return new Promise((resolve) => this.#answers.set(request, resolve));
   }
 
   #next() {

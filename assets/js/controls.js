@@ -121,7 +121,10 @@ class Controls {
   // Settings in the request are shown again even if unchanged, which undoes a refused value.
   show({ values = {}, shown = {}, texts = {} }, request) {
     for (const [name, html] of Object.entries(texts)) {
-      for (const slot of this.#all("data-text", name)) slot.innerHTML = html;
+      for (const slot of this.#all("data-text", name)) {
+        slot.innerHTML = html;
+        if (slot.dataset.set) slot.value = this.values[slot.dataset.set]; // a menu's new options
+      }
     }
     Object.assign(this.values, values);
     for (const name of Object.keys({ ...values, ...request?.set })) this.#display(name);

@@ -2,7 +2,6 @@
 
 class Dashboard {
   #marks = {};
-  #job = null;
   #pressed = false;
   #keyed = false;
   #lastRequest = null;
@@ -12,12 +11,14 @@ class Dashboard {
     this.root = root;
     this.main = root.querySelector("main");
     this.channel = new Channel(model, (...reply) => this.#show(...reply), (busy) => {
-      this.main.ariaBusy = busy || Boolean(this.#job?.running);
+      this.main.ariaBusy = busy || Boolean(this.files.progress ?? this.status.job?.running);
       if (!busy) this.#rest();
     });
     this.controls = new Controls(root, this.channel);
+    this.status = new Status(root);
+    this.files = new Files(root, this.channel, this.status);
     this.plots = new Plots();
-    this.address = new Address(model.owns_address, this.channel);
+    this.address = new Address(model, this.channel);
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("keydown", ({ key }) => (this.#keyed = key !== "Enter" && key !== "Tab"));
     root.addEventListener("pointerdown", ({ target }) => {
@@ -36,7 +37,6 @@ class Dashboard {
       this.channel.request({ open: link.dataset.page });
     }
     if (copy) this.#copy(copy);
-    if (event.target.closest(".problems button")) this.#report([]);
   }
 
   async #copy(button) {
@@ -44,26 +44,6 @@ class Dashboard {
     await navigator.clipboard.writeText(this.address.url);
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy link"), 1500);
-  }
-
-  #report(problems) {
-    const box = this.root.querySelector(".problems");
-    if (!problems.length && !box.firstChild) return;
-    const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
-    box.replaceChildren(...problems.map((text) => make("p", text)));
-    if (problems.length) box.append(make("button", "Dismiss"));
-  }
-
-  #showJob(job) {
-    this.#job = job;
-    const box = this.root.querySelector(".job"), bar = box.querySelector("progress");
-    box.hidden = !job;
-    if (!job) return;
-    box.querySelector("span").textContent = job.label;
-    if (job.share === null) bar.removeAttribute("value");
-    else bar.value = job.share;
-    box.querySelector("[data-act=cancel]").hidden = !job.running;
-    box.querySelector("[data-act=resume]").hidden = job.running;
   }
 
   async #build(page) {
@@ -86,6 +66,7 @@ class Dashboard {
   }
 
   async #show(reply, request) {
+    if (reply.visitor) this.address.remember(reply.visitor);
     if (reply.page) await this.#build(reply.page);
     Object.assign(this.#afterDrag.ranges, reply.ranges);
     Object.assign(this.#afterDrag.limits, reply.limits);
@@ -93,8 +74,8 @@ class Dashboard {
     if (!this.#pressed) this.#fitAxes();
     this.controls.show(reply, request);
     for (const [name, marks] of Object.entries(reply.marks ?? {})) this.#marks[name].show(marks);
-    this.#showJob(reply.job);
-    if (request || reply.problems.length) this.#report(reply.problems);
+    this.status.showJob(this.files.progress ?? reply.job);
+    if (reply.problems.length || Object.keys(request ?? {}).length) this.status.report(reply.problems);
     this.address.query = reply.query ?? this.address.query;
     this.#lastRequest = request ?? this.#lastRequest;
   }
@@ -124,6 +105,6 @@ export function render({ model }) {
   const root = Object.assign(document.createElement("div"), { innerHTML: model.frame });
   root.className = model.owns_address ? "explorer whole-window" : "explorer";
   const dashboard = new Dashboard(model, root);
-  model.on("after_render", () => dashboard.address.open());
+  model.on("after_render", () => dashboard.address.start());
   return root;
 }

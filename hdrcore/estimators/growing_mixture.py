@@ -25,6 +25,8 @@ class Components:
         """A narrow component costs more, having had more places in which to fit noise."""
         means, reach = self.settings[1], 2 * np.exp(self.settings[2])
         spanned = edges.searchsorted(means + reach) - edges.searchsorted(means - reach)
+        if spanned.min() < 3 <= len(edges) // 2:
+            return np.inf  # narrower than the bins can show
         places = np.log(len(edges) / np.maximum(spanned, 1))
         return self.deviance + float((10 + 3 * places).sum())
 

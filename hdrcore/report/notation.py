@@ -76,7 +76,16 @@ def union(intervals: Floats, latex: bool, exact: bool = False) -> str:
     halves, written = np.diff(intervals)[:, 0] / 2, []
     for (low, high), half in zip(intervals.tolist(), halves.tolist(), strict=True):
         # Pieces of like size share their digits.
-        notation = Notation.for_error(halves[halves >= half / 10].min(), [low, high])
+        notation = Notation.for_error(
+            halves.min(where=halves >= half / 10, initial=half), [low, high]
+        )
         ends = f"[{notation.number(low)}, {notation.number(high)}]"
         written.append(_exactly(low, high, latex) if exact else notation.scaled(ends, latex, False))
     return (r" \cup " if latex else " ∪ ").join(written)
+
+
+def percent(fraction: float) -> str:
+    """One decimal, or two where one would round a part up to the whole."""
+    decimals = 2 if 0.9995 <= fraction < 0.99995 else 1
+    # 95.45 is 2σ rounded, which is 95.4 and not 95.5.
+    return f"{100 * fraction - 1e-7:z.{decimals}f}".removesuffix(".0") + "%"

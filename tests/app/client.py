@@ -1,18 +1,21 @@
 """Talks to a Session as the browser does, and keeps the picture that it would show."""
 
+import base64
 import html
 import json
 import queue
 
 from hdr_explorer.session import Session
+from hdr_explorer.settings import Settings
 
 
 class Client:
-    def __init__(self, path="", query=""):
+    def __init__(self, path="", query="", visitor="", settings=None, shared=()):
         self.picture, self.problems, self.query = {}, [], ""
         self.callbacks = queue.Queue()
-        self.session = Session(self._take, self.callbacks.put)
-        self.request(open=path, query=query)
+        self.session = Session(self._take, self.callbacks.put, settings or Settings(), shared)
+        self.request(open=path, query=query, visitor=visitor)
+        self.token = self.session.workspace.library.token
 
     def _take(self, message):
         self.last = json.loads(message)
@@ -36,6 +39,16 @@ class Client:
 
     def set(self, **values):
         return self.request(set=values)
+
+    def upload(self, **files):
+        self.request(upload=0)
+        for name, content in files.items():
+            self.request(
+                piece={"name": name, "offset": 0, "data": base64.b64encode(content).decode()}
+            )
+            if self.problems:
+                return self
+        return self.request(act="read")
 
     def text(self, slot):
         return html.unescape(self.picture["texts"][slot])

@@ -31,7 +31,9 @@ def settings(state_class):
         return st.sampled_from(list(field.objects)) if hasattr(field, "objects") else st.nothing()
 
     return st.one_of(
-        st.tuples(st.just(name), values(field)) for name, field in state_class.declared().items()
+        st.tuples(st.just(name), values(field))
+        for name, field in state_class.declared().items()
+        if name != "burn_in"
     )
 
 

@@ -65,6 +65,10 @@ class Visitor:
         self.page.get_by_role("link", name=title, exact=True).click()
         self.settle()
 
+    def upload(self, *paths):
+        self.page.locator("[type=file]").set_input_files(paths)
+        self.settle()
+
     def text(self, slot):
         return self.page.locator(f"[data-text={slot}]")
 

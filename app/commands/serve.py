@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from . import options
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--port", default=5006, type=click.IntRange(0, 65535), show_default=True)
+@click.option("--address", default="127.0.0.1", show_default=True, help="Where to listen.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@options.burn_in
+def serve(
+    files: tuple[Path, ...], port: int, address: str, no_browser: bool, burn_in: float | None
+) -> None:
+    """Open the dashboard. This is the default command."""
+    from hdrcore.io.files import read_runs
+
+    from ..library import Run
+
+    runs = [Run.read(reading, burn_in) for reading in read_runs(files)] if files else []
+    from ..server import serve
+
+    try:
+        serve(address, port, not no_browser, runs)
+    except OSError as error:
+        message = f"Cannot listen on {address}:{port} ({error.strerror}). Try another --port."
+        raise click.ClickException(message) from error

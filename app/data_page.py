@@ -1,0 +1,154 @@
+"""What the pages on draws share: the choice of a loaded run, and the card that describes it."""
+
+import math
+from functools import partial
+from typing import Any, TypeVar
+
+from markupsafe import Markup
+
+from hdrcore import InputError
+from hdrcore.draws import UNBOUNDED
+from hdrcore.io.reading import AUTOMATIC
+from hdrcore.samples import Samples
+
+from .controls.templates import fragment
+from .library import Run
+from .page import Page
+from .picture import Picture
+from .plots.traces import trace_lines
+from .state.base import shown
+from .state.data import DataState
+from .state.source import Source
+
+D = TypeVar("D", bound=DataState)
+_MOST_OPTIONS = 3_000
+
+
+def _facts(samples: Samples, column: str) -> Markup:
+    traces = trace_lines(samples.by_chain(column))
+    return fragment("run_facts", samples, column, samples.diagnostics(column), traces)
+
+
+def options(names: Any, first: dict[str, str] | None = None) -> Markup:
+    return fragment("options", (first or {}) | {name: name for name in list(names)[:_MOST_OPTIONS]})
+
+
+def column_source(run: Run, column: str) -> Source:
+    samples = run.samples
+    label = f"{column} in {samples.title}"
+    return Source((run, column), label, lambda: samples[column], samples.options(column))
+
+
+class DataPage(Page[D]):
+    @property
+    def run(self) -> Run | None:
+        return self.workspace.library.runs.get(self.state.file)
+
+    @property
+    def column(self) -> str:
+        """The chosen variable, or the first if this run has none of that name."""
+        names = self.run.samples.names if self.run else [""]
+        return self.state.column if self.state.column in names else names[0]
+
+    def adopt(self, names: tuple[str, ...]) -> None:
+        """Turn to runs that have just been loaded."""
+        self.state.file = names[0]
+
+    def mark_adopted(self) -> None:
+        self.workspace.adopted[self.path] = self.workspace.library.newest
+
+    def wanted_files(self) -> list[str]:
+        return [self.state.file]
+
+    def picture(self) -> Picture:
+        newest = self.workspace.library.newest
+        if newest and self.workspace.adopted.get(self.path) is not newest:
+            self.mark_adopted()
+            self.adopt(newest)
+        picture = super().picture()
+        self._draw_card(picture)
+        return picture
+
+    def _draw_card(self, picture: Picture) -> None:
+        run, runs, column = self.run, self.workspace.library.runs, self.column
+        missing = [name for name in self.wanted_files() if name and name not in runs]
+        picture.texts["files"] = options([*runs, *missing], {"": "Simulated"})
+        picture.texts["missing"] = fragment("missing_files", missing)
+        picture.shown |= {"card": bool(run), "column": bool(run), "preset": not self.state.file}
+        picture.shown |= {"missing": bool(missing), "results": self.state.file not in missing}
+        if run is None:
+            return
+        samples, reading = run.samples, run.reading
+        facts = self.jobs.current(
+            "facts", (run, column), partial(_facts, samples, column), "Checking"
+        )
+        weighable = [*reading.aside, *reading.variables] if reading else []
+        low, high = (
+            end if math.isfinite(end) else None for end in samples.bounds.get(column, UNBOUNDED)
+        )
+        picture.texts |= {
+            "columns": options(samples.names),
+            "weight_columns": options(weighable, {"": "None"}),
+            "text_columns": options(samples.groups, {"": "Choose a column"}),
+            **({"facts": facts} if facts else {}),
+        }
+        picture.values |= {
+            "column": column,
+            "weights": samples.weight_column or "",
+            "burn_in": run.burn_in,
+            "low": low,
+            "high": high,
+            "period": samples.periods.get(column),
+            "split": "",
+        }
+        picture.shown |= {
+            "weights": bool(reading),
+            "burn_in": bool(reading),
+            "split": bool(samples.groups),
+        }
+
+    def assign(self, name: str, raw: object) -> None:
+        if name not in DataState.corrections:
+            super().assign(name, raw)
+            return
+        value, run, library, file = (
+            self.state.parse(name, raw),
+            self.run,
+            self.workspace.library,
+            self.state.file,
+        )
+        if run is None:
+            raise InputError(f"{shown(name)} applies to a loaded file.")
+        if name == "split":
+            self.jobs.once(
+                "Splitting", lambda: [*map(Run, run.samples.split(value).values())], library.add
+            )
+        elif name in ("weights", "burn_in"):
+            choice = {name: None if value in ("", AUTOMATIC) else value}
+            self.jobs.once(
+                "Reading", partial(run.reread, **choice), partial(library.runs.__setitem__, file)
+            )
+        else:
+            low, high = run.samples.bounds.get(self.column, UNBOUNDED)
+            space = {
+                "low": low,
+                "high": high,
+                "period": run.samples.periods.get(self.column),
+                name: value,
+            }
+            library.runs[file] = run.with_space(
+                self.column, (space["low"], space["high"]), space["period"]
+            )
+
+    def act(self, action: str, argument: str) -> None:
+        library = self.workspace.library
+        if action == "close":
+            library.runs.pop(self.state.file, None)
+            library.newest = ()
+            self.state.file = next(reversed(library.runs), "")
+        elif action == "reset":
+            kept = {"file": self.state.file, "column": self.state.column}
+            self.state.reset()
+            self.state.restore(kept)
+        else:
+            super().act(action, argument)

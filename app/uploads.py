@@ -1,0 +1,56 @@
+"""Files as they arrive from the browser, a piece at a time, in a folder of their own."""
+
+import base64
+import binascii
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hdrcore import InputError
+
+_MOST_FILES = 200
+
+
+def _harmless(name: str) -> str:
+    """A file name that cannot leave its folder, on any system."""
+    cleaned = re.sub(r'[\x00-\x1f/\\:*?"<>|\ud800-\udfff]', "_", name).strip(". ")
+    return cleaned.encode()[-200:].decode(errors="ignore") or "file"
+
+
+class Upload:
+    """The folder is deleted when nothing refers to this any longer."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="hdr-explorer-", ignore_cleanup_errors=True
+        )
+        self._most_bytes = most_bytes
+        self.paths: list[Path] = []
+        self.size = 0
+
+    def check(self, size: int) -> None:
+        if size > self._most_bytes:
+            raise InputError(
+                f"The upload is over this server's limit of {self._most_bytes / 1e6:,g} MB."
+            )
+
+    def take(self, piece: dict[str, Any]) -> None:
+        try:
+            path = Path(self._folder.name, _harmless(piece["name"]))
+            content, offset = base64.b64decode(piece["data"], validate=True), piece["offset"]
+        except (KeyError, TypeError, ValueError, binascii.Error) as error:
+            raise InputError("A piece of the upload was malformed. Try again.") from error
+        self.size += len(content)
+        self.check(self.size)
+        if offset != (path.stat().st_size if path in self.paths else 0):
+            raise InputError(f"Two files are called {path.name}, or a piece of it was lost.")
+        if path not in self.paths:
+            self.paths.append(path)
+        if len(self.paths) > _MOST_FILES:
+            raise InputError(f"At most {_MOST_FILES} files can be opened at once.")
+        with path.open("ab") as stream:
+            stream.write(content)
+
+    def discard(self) -> None:
+        self._folder.cleanup()

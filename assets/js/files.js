@@ -1,0 +1,67 @@
+// Dropped, chosen and pasted files. They go up the same socket as everything else, in pieces.
+
+const PIECE_BYTES = 1 << 20;
+
+const toBase64 = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.slice(reader.result.indexOf(",") + 1));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+
+class Files {
+  progress = null; // the job to show while an upload is under way
+
+  constructor(root, channel, status) {
+    Object.assign(this, { channel, status });
+    root.addEventListener("dragover", (event) => {
+      event.preventDefault();
+      root.classList.toggle("dropping", event.dataTransfer.types.includes("Files"));
+    });
+    root.addEventListener("dragleave", () => root.classList.remove("dropping"));
+    root.addEventListener("drop", (event) => {
+      event.preventDefault();
+      root.classList.remove("dropping");
+      this.send([...event.dataTransfer.files]);
+    });
+    root.addEventListener("change", ({ target }) => {
+      if (target.type !== "file") return;
+      this.send([...target.files]);
+      target.value = "";
+    });
+    root.addEventListener("click", ({ target }) => {
+      if (target.closest("[data-act=cancel]")) this.progress = null;
+      if (target.closest("[data-choose]")) root.querySelector("[type=file]").click();
+      if (target.closest("[data-pasted]")) {
+        this.send([new File([root.querySelector("textarea").value], "pasted")]);
+      }
+    });
+  }
+
+  async send(files) {
+    if (!files.length || this.progress) return;
+    const total = files.reduce((sum, file) => sum + file.size, 0);
+    const progress = (this.progress = { label: "Uploading", share: 0, running: true });
+    const went = async (request) => {
+      const { problems } = await this.channel.request(request);
+      return !problems.length && this.progress === progress;
+    };
+    try {
+      if (!(await went({ upload: total }))) return;
+      for (const file of files) {
+        for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE_BYTES) {
+          const blob = file.slice(offset, offset + PIECE_BYTES);
+          if (!(await went({ piece: { name: file.name, offset, data: await toBase64(blob) } }))) return;
+          progress.share += blob.size / (total || 1);
+        }
+      }
+      this.channel.request({ act: "read" });
+    } catch {
+      this.status.report(["A file could not be read. If it is a folder, drop the files in it."]);
+    } finally {
+      this.progress = null;
+      if (this.channel.idle) this.channel.request({});
+    }
+  }
+}

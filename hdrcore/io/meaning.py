@@ -1,0 +1,135 @@
+"""Telling variables from weights, chain and draw numbers, and a sampler's own columns."""
+
+import re
+
+import numpy as np
+
+from ..cautions import Caution
+from ..checks import Bools, Floats, Ints
+from ..errors import InputError
+from .columns import INDEX, Columns
+from .reading import Reading
+
+# Names are compared in lower case, without dots, spaces and underscores.
+_WEIGHTS = {"weight", "weights", "multiplicity", "sampleweight", "importanceweight"}
+_LOG_WEIGHTS = {"logweight", "logweights", "lnweight", "lnweights", "logw", "logwt", "lnw"}
+_CHAINS = {"chain", "chainid", "walker"}
+_STEPS = {"draw", "iter", "iteration", "gen", "generation", "step"}
+_ROW_NUMBERS = {"sample", "state", "index", "id", "row", "rownames", "unnamed:0", "level0"}
+_LOG_DENSITIES = ("lp__", "log_prob__", "minuslogpost")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[._ ]", "", name.lower())
+
+
+def _is_whole(column: Floats) -> bool:
+    return bool(np.isfinite(column).all() and not (column % 1).any())
+
+
+def _counts_rows(column: Floats, chains: Ints) -> bool:
+    """Whole numbers that rise within each chain, but for the odd restart."""
+    steps = np.diff(column)[np.diff(chains) == 0]
+    return bool(_is_whole(column) and (steps > 0).any() and (steps >= 0).mean() >= 0.9)
+
+
+def _weight_column(columns: Columns, names: list[str], is_sampler: bool) -> str | None:
+    for name in names if len(names) > 1 else []:
+        values = columns.numbers[name]
+        if _key(name) in _LOG_WEIGHTS:
+            return name
+        if _key(name) in _WEIGHTS:
+            # Sampling weights come down to 1 or less. Body weights and fitted weights do not.
+            lowest = np.nanmin(values)
+            is_measured = lowest > max(1, 0.1 * np.nanmedian(values)) or (values < 0).mean() > 0.05
+            if not is_measured or (is_sampler and lowest >= 0 and name is names[0]):
+                return name
+            note = (
+                f"{name!r} was read as a variable, since its values are not like sampling weights."
+            )
+            columns.cautions.append(Caution("layout", note))
+    return None
+
+
+def _take_rows(columns: Columns, rows: Ints | Bools) -> None:
+    for table in (columns.numbers, columns.texts):
+        table.update({name: column[rows] for name, column in table.items()})
+
+
+def _drop_blanks(columns: Columns) -> None:
+    filled = np.zeros(len(columns), dtype=bool)
+    for name, column in list(columns.numbers.items()):
+        present = ~np.isnan(column)
+        if present.any():
+            filled |= present
+            continue
+        del columns.numbers[name]
+        if not re.fullmatch(r"(column |x)\d+", name):
+            columns.cautions.append(Caution("layout", f"{name!r} is empty, and was left out."))
+    if not filled.all():
+        _take_rows(columns, filled)
+
+
+def interpret(columns: Columns, title: str) -> Reading:
+    _drop_blanks(columns)
+    numbers, texts = columns.numbers, columns.texts
+    is_named = columns.format not in ("ArviZ", "CmdStan")  # these hold only the model's variables
+    keys = {name: _key(name) if is_named or name.endswith("__") else "" for name in numbers}
+    chain = next(
+        (name for name in numbers if keys[name] in _CHAINS and _is_whole(numbers[name])), None
+    )
+    chain = chain or next((name for name in texts if _key(name) in _CHAINS), None)
+    chains = np.zeros(len(columns), dtype=np.intp)
+    if chain:
+        chains = np.unique((numbers | texts)[chain], return_inverse=True)[1]
+        if (np.diff(chains) < 0).any():
+            order = chains.argsort(kind="stable")
+            _take_rows(columns, order)
+            chains = chains[order]
+    steps = [
+        name for name in numbers if keys[name] in _STEPS and _counts_rows(numbers[name], chains)
+    ]
+    row_numbers = [
+        name
+        for name in numbers
+        if name == INDEX
+        or keys[name] == "unnamed:0"
+        or (
+            keys[name] in _ROW_NUMBERS
+            and _counts_rows(numbers[name], chains)
+            and np.diff(numbers[name]).all()
+        )
+    ]
+    own = [
+        name
+        for name in numbers
+        if name.endswith("__") and "__" not in name[:-2] or name == "minuslogpost"
+    ]
+    set_aside = {chain, *steps, *row_numbers, *own}
+    names = [name for name in numbers if name not in set_aside]
+    if not names:
+        raise InputError("There is no column of numbers to analyse.")
+
+    format, known = columns.format, set(keys.values())
+    if (
+        format == "Table"
+        and {"sample", "state"} & known
+        and {"posterior", "joint", "likelihood"} & known
+    ):
+        format = "BEAST"
+    elif format == "Table" and "gen" in known and {"lnl", "lnlike"} & known:
+        format = "MrBayes"
+    is_markov = columns.is_markov or bool(chain or steps) or format in ("BEAST", "MrBayes")
+    weight = _weight_column(columns, names, bool(own)) if is_named else None
+    return Reading(
+        title,
+        format,
+        "markov" if is_markov else "plain",
+        {name: numbers[name] for name in names if name != weight},
+        chains,
+        {name: numbers[name] for name in [*own, *filter(None, [weight])]},
+        {name: column for name, column in texts.items() if name not in (chain, INDEX)},
+        weight,
+        next((name for name in _LOG_DENSITIES if name in numbers), None),
+        cautions=tuple(columns.cautions),
+    )

@@ -1,0 +1,69 @@
+import csv
+import json
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from hdr_explorer.cli import main
+
+NAME = r"=cmd|\input{x}_<b>"
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    draws = np.random.default_rng(0).normal([5, 0], [1, 1], (20_000, 2))
+    pd.DataFrame(draws, columns=["a", NAME]).to_csv("draws.csv")
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def test_summarize_prints_a_table():
+    assert re.search(r"^a +5.00? ± (1.0|0.99)", run("summarize", "draws.csv").output, re.MULTILINE)
+
+
+def test_each_output_format(tmp_path):
+    for suffix in ("json", "csv", "md", "tex"):
+        assert (
+            run("summarize", "draws.csv", "--coverage", "0.95", "-o", f"out.{suffix}").exit_code
+            == 0
+        )
+    first, second = json.loads((tmp_path / "out.json").read_text())["rows"]
+    assert (first["low"], first["high"]) == pytest.approx((3.04, 6.96), abs=0.04)
+    assert second["variable"] == NAME
+    assert [*csv.DictReader((tmp_path / "out.csv").read_text().splitlines())][1][
+        "variable"
+    ] == f"'{NAME}"
+    assert r"=cmd\|\\input{x}\_\<b\>" in (tmp_path / "out.md").read_text()
+    assert r"\input" not in (tmp_path / "out.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("summarize nowhere.csv", "nowhere.csv"),
+        ("nowhere.csv --no-browser", "nowhere.csv"),
+        ("summarize draws.csv --coverage 95", "0.95"),
+        ("summarize draws.csv -v c", "no variable 'c'"),
+        ("summarize draws.csv -o draws.csv", "overwrite"),
+        ("summarize draws.csv -o out.doc", ".json"),
+        ("summarize", "FILES"),
+    ],
+)
+def test_errors_are_one_line(arguments, cause):
+    result = run(*arguments.split())
+    assert result.exit_code
+    (line,) = result.stderr.splitlines()
+    assert cause in line
+
+
+def test_help_needs_no_heavy_import():
+    script = "import sys, hdr_explorer.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+    assert "--no-browser" in run("--help").output

@@ -1,0 +1,60 @@
+import gc
+import weakref
+
+import numpy as np
+from hdr_explorer.library import Library
+from hdr_explorer.settings import Settings
+
+from tests.app.client import Client
+
+_ROWS = np.random.default_rng(0).normal(size=300)
+TABLE = (
+    "x,w,kind\n" + "".join(f"{x},{1 + (x > 0)},{'ab'[i % 2]}\n" for i, x in enumerate(_ROWS))
+).encode()
+
+
+def test_a_drop_on_the_front_page_opens_the_samples_page():
+    assert "x in table" in Client().upload(table=TABLE).text("sentence")
+
+
+def test_a_failed_upload_keeps_the_earlier_data():
+    client = Client("samples").upload(table=TABLE).upload(notes=b"hello")
+    assert "notes: No rows of numbers" in client.problems[0]
+    assert "x in table" in client.set(coverage=80).text("sentence")
+
+
+def test_corrections():
+    client = Client("samples").upload(table=TABLE)
+    assert "weighted by w" in client.set(weights="w").text("facts")
+    assert "200 rows" in client.set(burn_in=100).text("facts")
+    assert "must take in the draws" in client.set(low=0).problems[0]
+    assert client.set(period=3).picture["values"]["period"] == 3
+    assert "x in table: a" in client.set(split="kind").text("sentence")
+    assert client.picture["shown"]["pair"]
+
+
+def test_data_is_private_and_a_link_asks_for_it_by_name():
+    owner = Client("samples").upload(table=TABLE)
+    stranger = Client("samples", owner.query, visitor="guess")
+    assert "needs table" in stranger.text("missing")
+    assert "sentence" not in stranger.picture["texts"]
+    assert Client("samples", owner.query, visitor=owner.token).text("headline") == owner.text(
+        "headline"
+    )
+
+
+def test_data_is_freed_when_its_visitor_has_left():
+    client = Client("samples", settings=Settings(keep_seconds=0)).upload(table=TABLE)
+    samples = weakref.ref(client.session.workspace.library.runs["table"].samples)
+    client.session.close()
+    Library.free_abandoned()
+    gc.collect()
+    assert samples() is None
+
+
+def test_bytes_are_counted_as_they_arrive_and_names_cannot_leave_the_folder(tmp_path):
+    assert (
+        "limit" in Client("samples", settings=Settings(upload_bytes=99)).upload(a=TABLE).problems[0]
+    )
+    assert Client("samples").upload(**{str(tmp_path / "escaped"): TABLE}).problems == []
+    assert not list(tmp_path.iterdir())
