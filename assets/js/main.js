@@ -105,6 +105,10 @@ export function render({ model }) {
   const root = Object.assign(document.createElement("div"), { innerHTML: model.frame });
   root.className = model.owns_address ? "explorer whole-window" : "explorer";
   const dashboard = new Dashboard(model, root);
-  model.on("after_render", () => dashboard.address.start());
+  model.on("after_render", () => {
+    // JupyterLab cannot see inputs in a shadow root, and would take their keys as its shortcuts.
+    for (let node = root; node; node = node.getRootNode().host) node.dataset.lmSuppressShortcuts = true;
+    dashboard.address.start();
+  });
   return root;
 }

@@ -31,7 +31,8 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other} '\xa0\u202f]\d{{3}})+([{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_ACCOUNTED = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")  # negatives in a ledger's style
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def to_number(cell: str, decimal: Decimal = ".") -> float | None:
@@ -46,6 +47,8 @@ def to_number(cell: str, decimal: Decimal = ".") -> float | None:
         return math.nan
     if len(cell) > 400 or "_" in cell:
         return None
+    if negative := _ACCOUNTED.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
     if _GROUPED[decimal].fullmatch(cell):
         cell = re.sub(rf"[^\d+\-{decimal}]", "", cell)
     elif decimal == "," and "." in cell:
@@ -61,26 +64,24 @@ def to_number(cell: str, decimal: Decimal = ".") -> float | None:
 
 def is_number(cell: str) -> bool:
     """With either decimal mark. A missing value is not one."""
-    return any(
-        value is not None and not math.isnan(value)
-        for value in (to_number(cell), to_number(cell, ","))
-    )
+    value = to_number(cell)
+    value = to_number(cell, ",") if value is None else value
+    return value is not None and not math.isnan(value)
 
 
 def decimal_mark(cells: Iterable[str], usual: Decimal | None) -> Decimal:
-    """`usual` settles a file whose numbers, like 1,234, would read either way."""
+    """`usual` is the mark that goes with the file's separator, for numbers that read either way."""
     votes, unclear = {".": 0, ",": 0}, ""
     for cell in map(str.strip, cells):
-        point, comma = to_number(cell), to_number(cell, ",")
-        if (point is None) != (comma is None):
-            votes["." if comma is None else ","] += 1
-        elif _EITHER_WAY.fullmatch(cell):
+        if _EITHER_WAY.fullmatch(cell):
             unclear = cell
-    if unclear and not any(votes.values()):
-        if usual is None:
-            raise InputError(
-                f"{unclear!r} is ambiguous: its comma could mark decimals or thousands. "
-                "Save the file without thousands separators, or with decimal points."
-            )
-        return usual
-    return "," if votes[","] > votes["."] else "."
+        elif ("," in cell or "." in cell) and is_number(cell):
+            votes["," if to_number(cell) is None else "."] += 1
+    if any(votes.values()) or not unclear:
+        return "," if votes[","] > votes["."] else "."
+    if (usual or ".") not in unclear:
+        raise InputError(
+            f"{unclear!r} is ambiguous: its mark could be for decimals or thousands. Save the file "
+            "without thousands separators, or with commas between columns and decimal points."
+        )
+    return usual or "."

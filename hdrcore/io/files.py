@@ -4,9 +4,11 @@ import glob
 import os
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..errors import InputError
+from ..progress import tracked
 from ..samples import Samples
 from .columns import Columns
 from .limits import LOCAL, Limits
@@ -93,11 +95,21 @@ def _read_files(names: Sequence[Name], limits: Limits) -> list[Reading]:
         raise InputError(
             "No file of draws was given. Side files such as .paramnames need their chain."
         )
+    limits.check(paths[0], bytes=sum(path.stat().st_size for path in paths if path.is_file()))
+    if len(paths) == 1:
+        return [_read_file(paths[0], given, limits)]
     readings, values = [], 0
-    for path in paths:
-        readings.append(_read_file(path, given, limits))
-        values += len(readings[-1].chains) * len(readings[-1].variables)
-        limits.check(path, values=values)
+    # Two at a time, so that one is parsed while the other is being joined up.
+    with ThreadPoolExecutor(2) as pool:
+        ahead = [pool.submit(_read_file, path, given, limits) for path in paths[:2]]
+        for index, path in tracked(list(enumerate(paths))):
+            readings.append(ahead.pop(0).result())
+            values += len(readings[-1].chains) * len(readings[-1].variables)
+            limits.check(path, values=values)
+            ahead += [
+                pool.submit(_read_file, later, given, limits)
+                for later in paths[index + 2 : index + 3]
+            ]
     return readings
 
 

@@ -32,6 +32,7 @@ class Layout:
 def split(line: str, delimiter: Delimiter) -> Row:
     if delimiter is None and '"' not in line:
         return line.split()
+    line = line.replace("\n", " ")  # inside a quoted cell
     if delimiter is None:
         line = line.strip().replace("\t", " ")
     try:
@@ -116,12 +117,9 @@ def _pick_header(above: list[Row], width: int, columns: list[bool]) -> Row | Non
         if not all(_UNIT.fullmatch(cell.strip()) for cell in row[width > 1 :])
         and len(set(filter(None, row))) == len(list(filter(None, row)))
     ] or candidates[:1]
-    if (
-        len(names) > 1
-        and sum(columns) > 1
-        and not any(map(is_number, names[1]))
-        and all(names[1][1:])
-    ):
+    # With one column of numbers, a line above the header is a title, unless the header is no name.
+    is_odd = any(re.search(r"(?<![^\s~<>])\d", cell) for cell in names[0]) if names else False
+    if len(names) > 1 and (sum(columns) > 1 or is_odd) and all(names[1][1:]):
         first, second = (", ".join(row[:4]) for row in names[1::-1])
         raise InputError(f"Two rows could be the header ({first!r} and {second!r}). Delete one.")
     return names[0] if names else None
@@ -135,7 +133,7 @@ def find_layout(
     if not width:
         raise InputError("No rows of numbers were found.")
     fitting = [row for row in rows if len(row) == width and any(map(is_number, row))]
-    sample = fitting[len(fitting) // 4 :][-max(4, 4_000 // width) :]
+    sample = fitting[len(fitting) // 4 :][-max(2, 1_000 // width) :]
     decimal = decimal_mark((cell for row in sample for cell in row), usual)
     is_numeric, has_values = [], []
     for column in zip(*sample, strict=True):

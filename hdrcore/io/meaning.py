@@ -59,6 +59,8 @@ def _take_rows(columns: Columns, rows: Ints | Bools) -> None:
 def _drop_blanks(columns: Columns) -> None:
     filled = np.zeros(len(columns), dtype=bool)
     for name, column in list(columns.numbers.items()):
+        if filled.all() and not np.isnan(column[:1]).all():
+            continue
         present = ~np.isnan(column)
         if present.any():
             filled |= present
@@ -93,6 +95,11 @@ def interpret(columns: Columns, title: str) -> Reading:
         name
         for name in numbers
         if name == INDEX
+        or (
+            re.fullmatch(r"column \d+", name)
+            and len(numbers[name]) > 2
+            and (np.diff(numbers[name]) == 1).all()
+        )
         or keys[name] == "unnamed:0"
         or (
             keys[name] in _ROW_NUMBERS

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import cautions
-from ..burn_in import find_burn_in
+from ..burn_in import MOST_WATCHED, find_burn_in
 from ..cautions import Caution
 from ..checks import Floats, Ints
 from ..draws import Bounds
@@ -35,6 +35,7 @@ class Reading:
     bounds: dict[str, Bounds] = field(default_factory=dict)
     periods: dict[str, float] = field(default_factory=dict)
     cautions: tuple[Caution, ...] = ()
+    table: Floats | None = None  # whose rows `variables` are, if they share one array
 
     def _weights(self, name: str | None) -> Floats:
         if name is None:
@@ -56,8 +57,9 @@ class Reading:
             if self.order != "markov":
                 return 0 * lengths
             first = [self.aside[self.log_density]] if self.log_density else []
-            watched = np.array([*first, *list(self.variables.values())[:40]]).T
-            return np.array(find_burn_in(np.split(watched, starts[1:])))
+            watched = [*first, *self.variables.values()][:MOST_WATCHED]
+            spans = [slice(*ends) for ends in zip(starts, starts + lengths, strict=True)]
+            return np.array(find_burn_in([[column[span] for column in watched] for span in spans]))
         if isinstance(burn_in, str) or not 0 <= burn_in < np.inf or (burn_in > 1 and burn_in % 1):
             raise InputError(
                 f"burn_in must be a fraction under 1 or a whole count, not {burn_in!r}."
@@ -92,9 +94,11 @@ class Reading:
         rows = slice(None) if keep.all() else keep
         if weight_column:
             found += cautions.few_draws(effective_count(values[rows] / values[rows].max()))
-        table = np.empty((len(variables), int(keep.sum())))
-        for target, column in zip(table, variables.values(), strict=True):
-            target[:] = column[rows]
+        table = self.table
+        if table is None or list(variables) != list(self.variables) or not keep.all():
+            table = np.empty((len(variables), int(keep.sum())))
+            for target, column in zip(table, variables.values(), strict=True):
+                target[:] = column[rows]
         return Samples(
             list(variables),
             table.T,
@@ -152,6 +156,9 @@ def join_chains(parts: Sequence[Reading], title: str) -> Reading:
                 f"{min(name for name in differing if name)!r}. Read them separately."
             )
     offsets = np.cumsum([0, *(part.chains[-1] + 1 for part in parts)])
+    table = np.empty((len(first.variables), sum(len(part.chains) for part in parts)))
+    for name, row in zip(first.variables, table, strict=True):
+        np.concatenate([part.variables[name] for part in parts], out=row)
     aside = _joined([part.aside for part in parts])
     notes = (
         replace(caution, message=f"{part.title}: {caution}")
@@ -163,7 +170,8 @@ def join_chains(parts: Sequence[Reading], title: str) -> Reading:
     return replace(
         first,
         title=title,
-        variables=_joined([part.variables for part in parts]),
+        variables=dict(zip(first.variables, table, strict=True)),
+        table=table,
         aside=aside,
         log_density=first.log_density if first.log_density in aside else None,
         texts=_joined([part.texts for part in parts]),

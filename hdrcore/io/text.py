@@ -6,19 +6,17 @@ import re
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 import charset_normalizer
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
 
 from ..cautions import Caution
 from ..errors import InputError
 from ..progress import report_progress
-from .cells import MISSING
+from . import fast_blocks
 from .columns import Columns
 from .layout import Delimiter, Layout, find_delimiter, find_layout, split
 from .limits import Limits, reading_as
@@ -27,13 +25,14 @@ from .rows import Block, parse_rows, to_columns, without_footer
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _BLOCK = 2**21
 _LONGEST_LINE = 2**23
-_SAMPLED_ROWS, _SAMPLED_CHARACTERS, _MOST_PREAMBLE = 200, 2**17, 200_000
+_SAMPLED_ROWS, _SAMPLED_CHARACTERS, _MOST_PREAMBLE = 200, 2**14, 200_000
 _MOST_COMMENTS = 2_000
 # A spreadsheet's #N/A is a value. Three backticks fence text that was copied from a chat.
 _COMMENT = re.compile(
     r"^[ \t]*(?:#(?!N/A|DIV/0!|VALUE!|NUM!|REF!|NAME\?|NULL!)|```)(.*)\n?", re.MULTILINE
 )
-_NULLS = sorted({form for word in MISSING for form in (word, word.upper())})
+_OPEN_QUOTE = re.compile(r'(^|[,;\t|])"([^"]|"")*+$')
+_MOST_LINES_IN_CELL = 30
 
 
 def open_text(raw: IO[bytes]) -> IO[str]:
@@ -47,11 +46,16 @@ def open_text(raw: IO[bytes]) -> IO[str]:
     return io.TextIOWrapper(raw, guess.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
 
 
-def _line(stream: IO[str]) -> str:
-    line = stream.readline(_LONGEST_LINE)
-    if len(line) == _LONGEST_LINE:
+def _line(stream: IO[str], start: str = "") -> str:
+    """The rest of a line, and of those after it for as long as a quoted cell stays open."""
+    line = start + stream.readline(_LONGEST_LINE)
+    for _ in range(_MOST_LINES_IN_CELL):
+        if not (line.count('"') % 2 and _OPEN_QUOTE.search(line)) or _COMMENT.match(line):
+            break
+        line += stream.readline(_LONGEST_LINE)
+    if len(line) >= _LONGEST_LINE:
         raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
-    return line
+    return line[len(start) :]
 
 
 def _inspect(
@@ -61,7 +65,9 @@ def _inspect(
     lines: list[str] = []
     content: list[int] = []
     characters = 0
-    while len(content) < _SAMPLED_ROWS and (characters < _SAMPLED_CHARACTERS or len(content) < 6):
+    while len(content) < _SAMPLED_ROWS and (
+        characters < _SAMPLED_CHARACTERS or len(content) < (40 if characters < 40 * 1_000 else 4)
+    ):
         if len(lines) > _MOST_PREAMBLE or not (line := _line(stream)):
             break
         lines.append(line)
@@ -84,53 +90,50 @@ def _inspect(
     return lines, content[layout.start], delimiter, layout
 
 
-def _with_arrow(text: str, delimiter: Delimiter, layout: Layout) -> Block:
-    if delimiter is None:
-        lines = pc.split_pattern(pa.array([text.strip()]), "\n").values
-        cells = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-        widths = np.diff(cells.offsets.to_numpy(zero_copy_only=False))
-        if not all(layout.is_numeric) or (widths != len(layout.names)).any():
-            raise pa.ArrowInvalid("ragged")
-        if layout.decimal == "," and "." in text:
-            raise pa.ArrowInvalid("a point that may mark thousands")
-        return cells.values.cast(pa.float64()).to_numpy().reshape(len(widths), -1).T.copy(), []
-    kinds = {str(i): pa.float64() if n else pa.string() for i, n in enumerate(layout.is_numeric)}
-    table = arrow_csv.read_csv(
-        pa.BufferReader(text.encode()),
-        arrow_csv.ReadOptions(
-            column_names=list(kinds), use_threads=False, block_size=4 * len(text)
-        ),
-        arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
-        arrow_csv.ConvertOptions(
-            column_types=kinds, null_values=_NULLS, decimal_point=layout.decimal
-        ),
-    )
-    numbers = [column for column, n in zip(table.columns, layout.is_numeric, strict=True) if n]
-    texts = [column for column, n in zip(table.columns, layout.is_numeric, strict=True) if not n]
-    values = pa.concat_arrays([chunk for column in numbers for chunk in column.chunks])
-    return (
-        values.to_numpy(zero_copy_only=False).reshape(len(numbers), -1),
-        [pc.utf8_trim(column, ' "').to_numpy() for column in texts],
-    )
-
-
 def _numbered(text: str, first_line: int, delimiter: Delimiter) -> list[tuple[int, list[str]]]:
-    lines = enumerate(text.split("\n"), first_line)
-    return [(number, split(line, delimiter)) for number, line in lines if line.strip()]
+    stream, rows = io.StringIO(text), []
+    while line := _line(stream):
+        if line.strip():
+            rows.append((first_line, split(line.rstrip("\n"), delimiter)))
+        first_line += line.count("\n")
+    return rows
 
 
 def _parse(text: str, first_line: int, delimiter: Delimiter, layout: Layout) -> Block:
-    try:
-        return _with_arrow(text, delimiter, layout)
-    except (pa.ArrowInvalid, ValueError):
-        return parse_rows(_numbered(text, first_line, delimiter), layout)
+    content = text.encode()
+    for parser in (fast_blocks.only_numbers, fast_blocks.delimited):
+        with suppress(ValueError):
+            return parser(content, delimiter, layout)
+    return parse_rows(_numbered(text, first_line, delimiter), layout)
+
+
+def _count_lines(text: str) -> int:
+    """Several times faster than str.count."""
+    return int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
 
 
 def _chunks(opening: str, stream: IO[str]) -> Iterator[str]:
     text = opening + stream.read(_BLOCK)
     while text:
-        yield text if text.endswith("\n") else text + _line(stream)
+        yield text + _line(stream, text[text.rfind("\n", 0, -1) + 1 :])
         text = stream.read(_BLOCK)
+
+
+def _split_at_comments(chunk: str) -> list[str]:
+    """The pattern is slow, so it sees only the stretch that has comment marks."""
+    marks = [
+        place for mark in "#`" for place in (chunk.find(mark), chunk.rfind(mark)) if place >= 0
+    ]
+    if not marks:
+        return [chunk]
+    start, stop = (
+        chunk.rfind("\n", 0, min(marks)) + 1,
+        chunk.find("\n", max(marks)) + 1 or len(chunk),
+    )
+    parts = _COMMENT.split(chunk[start:stop])
+    parts[0] = chunk[:start] + parts[0]
+    parts[-1] += chunk[stop:]
+    return parts
 
 
 def _read(stream: IO[str], path: Path, limits: Limits) -> Columns:
@@ -143,26 +146,24 @@ def _read(stream: IO[str], path: Path, limits: Limits) -> Columns:
         for chunk in _chunks("".join(lines[start:]), stream):
             size += len(chunk)
             # Stretches of rows take turns with comments.
-            for index, part in enumerate(
-                _COMMENT.split(chunk) if "#" in chunk or "`" in chunk else [chunk]
-            ):
+            for index, part in enumerate(_split_at_comments(chunk)):
                 if index % 2 and len(comments) < _MOST_COMMENTS:
                     comments.append((len(blocks) + bool(last[0]), part))
                 elif not index % 2 and not part.isspace() and part:
                     if last[0]:
                         blocks.append(pool.submit(_parse, *last, delimiter, layout))
                     last = part, line
-                line += 1 if index % 2 else part.count("\n")
+                line += 1 if index % 2 else _count_lines(part)
             limits.check(path, bytes=size, values=(line - start - 1) * len(layout.names))
             report_progress(min(size / file_size, 1))
             if len(blocks) > 4:
                 blocks[-5].result()  # keeps the text in memory to a few blocks
         done = [block.result() for block in blocks]
     # The last rows are looked at one by one, since a footer or a half-written row may be there.
-    body = last[0].rstrip(" \t\n,;|")
-    body = last[0][: last[0].rfind("\n", 0, max(len(body) - 2_000, 0)) + 1]
+    cut = last[0].rfind("\n", 0, max(len(last[0].rstrip(" \t\n,;|")) - 200, 0)) + 1
+    body = last[0][: 0 if last[0].count('"', 0, cut) % 2 else cut]
     found: list[Caution] = []
-    ending = _numbered(last[0][len(body) :], last[1] + body.count("\n"), delimiter)
+    ending = _numbered(last[0][len(body) :], last[1] + _count_lines(body), delimiter)
     closing = [_parse(body, last[1], delimiter, layout)] if body.strip() else []
     closing.append(parse_rows(without_footer(ending, layout, found), layout))
     columns = to_columns(done + closing, layout, "Table")

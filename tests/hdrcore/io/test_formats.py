@@ -161,9 +161,9 @@ def test_burn_in_is_found_only_where_there_is_one(memory):
     noise = signal.lfilter([(1 - memory**2) ** 0.5], [1, -memory], r.normal(size=(100, 5, 6000)))[
         ..., 2000:
     ]
-    assert sum(find_burn_in([chain.T]) != [0] for chain in noise) <= 4
+    assert sum(find_burn_in([chain]) != [0] for chain in noise) <= 4
     for chain in noise[:20] + 12 * np.exp(-np.arange(4000) / 80):
-        assert 150 < find_burn_in([chain.T])[0] < 1300
+        assert 150 < find_burn_in([chain])[0] < 1300
 
 
 def test_plain_data_is_never_trimmed(tmp_path):

@@ -44,6 +44,7 @@ SAVED = {
     + "".join(f'"{i}" {r}\n' for i, r in enumerate(ROWS.replace(",", " ").splitlines(), 1)),
     "units": CLEAN.replace("b\n", "b\n(cm),(kg)\n"),
     "fortran": CLEAN.replace("0.125", "0.125D+00").replace("-20", "−20"),
+    "line break in a cell": "größe,b,note\n" + ROWS.replace("\n", ',"two\nlines"\n'),
     "half-written row": CLEAN + "3.",
     "gzip": gzip.compress(CLEAN.encode()),
 }
@@ -78,6 +79,8 @@ def test_no_header_and_single_columns(read):
         (CLEAN.replace("2.25", "about 2"), "Line 3, column 'größe': 'about 2'"),
         (CLEAN.replace("1.5", "about 2"), "Line 2, column 'größe': 'about 2'"),
         (CLEAN.replace("31", "31,5"), "Line 3 has 3 cells"),
+        ("a;b\n1.234;1\n5.678;2\n", "decimals or thousands"),
+        ("a\n~3\n4\n5\n", "Two rows could be the header"),
         (bytes(range(256)), "not text"),
         (b"\x80\x04pickled", "pickle"),
     ],
