@@ -7,6 +7,7 @@ import click
 
 from .commands.serve import serve
 from .commands.summarize import summarize
+from .commands.triangle import triangle
 
 
 class _Commands(click.Group):
@@ -46,5 +47,5 @@ def main() -> None:
     """
 
 
-for _command in (serve, summarize):
+for _command in (serve, summarize, triangle):
     main.add_command(_command)

@@ -23,7 +23,7 @@ from .session import PAGES, Session
 from .settings import Settings
 
 # Panel takes a single module, so these are joined into one.
-_SCRIPTS = ("channel", "controls", "plots", "marks", "address", "status", "files", "main")
+_SCRIPTS = ("channel", "controls", "plots", "marks", "brush", "address", "status", "files", "main")
 _STYLES = ("theme", "layout", "controls", "plots")
 
 

@@ -12,6 +12,7 @@ from hdrcore.io.reading import AUTOMATIC
 from hdrcore.samples import Samples
 
 from .controls.templates import fragment
+from .export.scripts import run_lines
 from .library import Run
 from .page import Page
 from .picture import Picture
@@ -36,7 +37,7 @@ def options(names: Any, first: dict[str, str] | None = None) -> Markup:
 def column_source(run: Run, column: str) -> Source:
     samples = run.samples
     label = f"{column} in {samples.title}"
-    return Source((run, column), label, lambda: samples[column], samples.options(column))
+    return Source((run, column), label, lambda: samples[column], samples.options(column), run=run)
 
 
 class DataPage(Page[D]):
@@ -74,7 +75,7 @@ class DataPage(Page[D]):
         missing = [name for name in self.wanted_files() if name and name not in runs]
         picture.texts["files"] = options([*runs, *missing], {"": "Simulated"})
         picture.texts["missing"] = fragment("missing_files", missing)
-        picture.shown |= {"card": bool(run), "column": bool(run), "preset": not self.state.file}
+        picture.shown |= {"card": bool(run), "preset": not self.state.file}
         picture.shown |= {"missing": bool(missing), "results": self.state.file not in missing}
         if run is None:
             return
@@ -120,9 +121,7 @@ class DataPage(Page[D]):
         if run is None:
             raise InputError(f"{shown(name)} applies to a loaded file.")
         if name == "split":
-            self.jobs.once(
-                "Splitting", lambda: [*map(Run, run.samples.split(value).values())], library.add
-            )
+            self.jobs.once("Splitting", partial(run.split, value), library.add)
         elif name in ("weights", "burn_in"):
             choice = {name: None if value in ("", AUTOMATIC) else value}
             self.jobs.once(
@@ -152,3 +151,18 @@ class DataPage(Page[D]):
             self.state.restore(kept)
         else:
             super().act(action, argument)
+
+
+def source_lines(source: Source, simulated: str) -> list[str]:
+    """Python that sets `draws` and `options`. `simulated` is the code of a simulation's truth."""
+    if source.run:
+        column = source.key[1]
+        return [
+            *run_lines("samples", source.run),
+            f"draws, options = samples[{column!r}], samples.options({column!r})",
+        ]
+    _, count, seed, shift = source.key
+    return [
+        f"draws = {simulated}.draw({count}, np.random.default_rng({seed})) + {shift}",
+        f"options = {source.options}",
+    ]

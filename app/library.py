@@ -9,9 +9,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from hdrcore import InputError
+from hdrcore.estimation import check_method
+from hdrcore.estimators.method import Method
 from hdrcore.io.reading import AUTOMATIC, Reading
 from hdrcore.preparation import check_bounds, check_period
 from hdrcore.samples import Samples
+from hdrcore.triangles import Marginals
 
 from .settings import Settings
 
@@ -26,17 +29,37 @@ class Run:
     reading: Reading | None = None
     burn_in: float | None = None
     weights: str | None = AUTOMATIC
+    code: str = "...  # the draws that were passed to explore"  # Python that gives the samples
+    _marginals: dict[Method | None, Marginals] = field(default_factory=dict, init=False)
 
     @classmethod
-    def read(cls, reading: Reading, burn_in: float | None = None) -> "Run":
-        return cls(reading.samples(burn_in), reading, burn_in)
+    def read(
+        cls, reading: Reading, burn_in: float | None = None, weights: str | None = AUTOMATIC
+    ) -> "Run":
+        samples = reading.samples(burn_in, weights)
+        choices = f"burn_in={burn_in}, weights={samples.weight_column!r}"
+        code = f"h.read_samples(*{reading.files}, {choices})"
+        return cls(samples, reading, burn_in, weights, code)
 
     def reread(self, **choices: Any) -> "Run":
         if self.reading is None:
             raise InputError("Weights and burn-in can be changed only for a whole file.")
-        run, old = replace(self, **choices), self.samples
-        fresh = self.reading.samples(run.burn_in, run.weights)
-        return replace(run, samples=replace(fresh, bounds=old.bounds, periods=old.periods))
+        choices = {"burn_in": self.burn_in, "weights": self.weights, **choices}
+        run = Run.read(self.reading, **choices)
+        old = self.samples
+        return replace(run, samples=replace(run.samples, bounds=old.bounds, periods=old.periods))
+
+    def split(self, by: str) -> list["Run"]:
+        groups = self.samples.split(by).items()
+        return [Run(group, code=f"{self.code}.split({by!r})[{level!r}]") for level, group in groups]
+
+    def marginals(self, method: Method | None) -> Marginals:
+        """Those of the last few methods are kept, so that restyling never refits."""
+        found = self._marginals.pop(method, None) or Marginals(self.samples, check_method(method))
+        self._marginals[method] = found
+        for old in list(self._marginals)[:-3]:
+            self._marginals.pop(old, None)
+        return found
 
     def with_space(self, name: str, bounds: Any, period: float | None) -> "Run":
         samples, (low, high) = self.samples, check_bounds(bounds)

@@ -11,6 +11,7 @@ from bokeh.plotting import figure
 from hdrcore import InputError
 
 from .controls.templates import render
+from .export.bundle import Export
 from .picture import Picture
 from .state.base import State, shown
 from .workspace import Workspace
@@ -23,6 +24,7 @@ class Page(ABC, Generic[S]):
     title: ClassVar[str]
     template: ClassVar[str]
     state_class: ClassVar[type[State]]
+    extra_exports: ClassVar[Mapping[str, str]] = {}  # name to label
     template_context: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, workspace: Workspace) -> None:
@@ -37,6 +39,10 @@ class Page(ABC, Generic[S]):
     @abstractmethod
     def draw(self, picture: Picture) -> None:
         """Fill in the picture for the present state."""
+
+    @abstractmethod
+    def export(self, picture: Picture) -> Export:
+        """What to leave with, given the present picture. Its parts are made off the event loop."""
 
     @classmethod
     @cache
@@ -55,6 +61,7 @@ class Page(ABC, Generic[S]):
             "path": cls.path,
             "title": cls.title,
             "html": html,
+            "exports": render("exports.html", extras=cls.extra_exports),
             "plots": list(figures),
             "document": document.to_json(deferred=False),
         }

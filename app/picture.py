@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from markupsafe import escape
 
+from .wording import mathml
+
 Columns = dict[str, Any]
 
 
@@ -21,6 +23,7 @@ class Mark:
     style: str = ""
     sets: str = ""
     axis: str = "x"
+    math: str = ""  # LaTeX that has passed safe_math, shown in place of the text
 
 
 @dataclass
@@ -43,7 +46,7 @@ class Picture:
 
 def _fits_float32(array: Any) -> bool:
     """Whether rounding stays far below a pixel. It does not for a small spread far from zero."""
-    if array.size < 32:
+    if array.size < 16:
         return False
     low, high = np.fmin.reduce(array, axis=None), np.fmax.reduce(array, axis=None)
     return bool(1e-30 < max(-low, high) < min(1e30, 100 * (high - low)))
@@ -51,9 +54,16 @@ def _fits_float32(array: Any) -> bool:
 
 def _encode(value: Any) -> Any:
     if isinstance(value, np.ndarray):
+        if value.ndim == 2:  # an image, in shades from 0 to 255
+            return {
+                "u1": base64.b64encode(value.astype("u1").tobytes()).decode(),
+                "shape": value.shape,
+            }
         kind = "f4" if _fits_float32(value) else "f8"
         return {kind: base64.b64encode(value.astype(f"<{kind}").tobytes()).decode()}
-    return vars(value) if isinstance(value, Mark) else value.item()
+    if isinstance(value, Mark):
+        return vars(value) | {"math": value.math and mathml(value.math)}
+    return value.item()
 
 
 to_json = json.JSONEncoder(separators=(",", ":"), default=_encode, allow_nan=False).encode
@@ -64,6 +74,7 @@ class Changes:
 
     def __init__(self) -> None:
         self._sent: dict[tuple[str, str], Any] = {}
+        self._sources: dict[str, Columns] = {}
 
     def of(self, picture: Picture) -> dict[str, dict[str, Any]]:
         changes: dict[str, dict[str, Any]] = {}
@@ -71,8 +82,12 @@ class Changes:
             for name, value in getattr(picture, section).items():
                 if section == "texts":
                     value = str(escape(value))
-                fingerprint = to_json(value) if section == "sources" else value
-                if self._sent.get((section, name), ...) != fingerprint:
-                    self._sent[section, name] = fingerprint
+                elif section == "sources":
+                    # Large sources are made by jobs and stay the same object, so skip encoding.
+                    if self._sources.get(name) is value:
+                        continue
+                    self._sources[name], value = value, to_json(value)
+                if self._sent.get((section, name), ...) != value:
+                    self._sent[section, name] = value
                     changes.setdefault(section, {})[name] = value
         return changes

@@ -1,10 +1,12 @@
 """One visitor's side of the conversation: a request comes in, and what changed goes out."""
 
+import base64
 import itertools
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from hdrcore import InputError
@@ -13,6 +15,7 @@ from .data_page import DataPage
 from .jobs import Jobs, Schedule
 from .library import Library, Run
 from .page import Page
+from .pages.joint import JointPage
 from .pages.overlap import OverlapPage
 from .pages.regions import RegionsPage
 from .pages.samples import SamplesPage
@@ -23,7 +26,7 @@ from .uploads import Upload
 from .workspace import Workspace
 
 PAGES: dict[str, type[Page[Any]]] = {
-    page.path: page for page in (OverlapPage, RegionsPage, SamplesPage)
+    page.path: page for page in (OverlapPage, RegionsPage, SamplesPage, JointPage)
 }
 
 _log = logging.getLogger(__name__)
@@ -100,6 +103,10 @@ class Session:
             upload.take(request["piece"])
         self._upload = upload
 
+    def _offer(self, file: tuple[str, bytes]) -> None:
+        with self._replying(answers=False) as reply:
+            reply["download"] = {"name": file[0], "data": base64.b64encode(file[1]).decode()}
+
     def _on_news(self, error: Exception | None) -> None:
         if self._page is None:
             return
@@ -145,6 +152,11 @@ class Session:
             page.state.restore(self._last_complete)
         elif action == "resume":
             self._jobs.resume()
+        elif action == "export":
+            picture = page.picture()
+            if not self._jobs.is_complete or not picture.shown.get("results", True):
+                raise InputError("There is no finished picture to export yet.")
+            self._jobs.once("Exporting", partial(page.export(picture).file, argument), self._offer)
         elif action == "read" and self._upload:
             upload, self._upload = self._upload, None
             self.workspace.read_draws(upload)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -40,4 +41,15 @@ def counted(count: int, noun: str) -> str:
 def typeset(result: str) -> Markup:
     """A summary's text with real minus signs, and its two errors stacked."""
     stacked = r' <span class="errors"><span>+\1</span> <span>-\2</span></span>'
-    return Markup(re.sub(r" \+([\d.]+) -([\d.]+)", stacked, escape(result)).replace("-", "−"))
+    return Markup(re.sub(r" \+([\d.]+) -([\d.]+)", stacked, str(escape(result))).replace("-", "−"))
+
+
+@lru_cache(maxsize=1024)
+def mathml(latex: str) -> Markup:
+    """For a label that has passed safe_math. Empty if it cannot be typeset."""
+    from latex2mathml.converter import convert
+
+    try:
+        return Markup(convert(latex))
+    except Exception:  # it has a dozen errors for unfinished LaTeX, with no common base
+        return Markup()

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading")
+NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading", "joint")
 
 
 def main() -> int:

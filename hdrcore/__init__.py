@@ -12,6 +12,7 @@ from .io.files import read_samples
 from .region import Region
 from .stacks.functions import highest_density_region, hpd_overlap, kl_divergence
 from .summaries import summarize
+from .triangles import triangle
 
 __all__ = [
     "Density",
@@ -28,4 +29,5 @@ __all__ = [
     "mixture",
     "read_samples",
     "summarize",
+    "triangle",
 ]

@@ -13,6 +13,8 @@ Kind = Literal[
     "flat",
     "burn_in",
     "warm_up",
+    "widened",
+    "r_hat",
 ]
 
 
@@ -38,3 +40,7 @@ def few_draws(effective_size: float, enough: int = 100) -> list[Caution]:
         return []
     message = f"The effective size is {effective_size:.0f}, too few draws to trust the shape."
     return [Caution("few_draws", message, effective_size)]
+
+
+def disagreeing_chains(r_hat: float) -> list[Caution]:
+    return [Caution("r_hat", f"The chains disagree: R-hat is {r_hat:.2f}.", r_hat)] * (r_hat > 1.05)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError
 
-Floats = NDArray[np.float64]
+Floats = NDArray[Any]  # of floats; numpy's stubs cannot keep track of their width
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.intp]
 
@@ -17,6 +17,8 @@ ONE_SIGMA, TWO_SIGMA = math.erf(1 / math.sqrt(2)), math.erf(2 / math.sqrt(2))
 
 
 def check_coverage(coverage: float) -> float:
+    if np.ndim(coverage) or isinstance(coverage, str):
+        raise InputError(f"coverage must be one number, not {coverage!r}.")
     if not 0 < coverage < 1:
         hint = f" For {coverage:g}%, pass {coverage / 100:g}." if 1 < coverage < 100 else ""
         raise InputError(f"coverage must lie strictly between 0 and 1, not {coverage}.{hint}")

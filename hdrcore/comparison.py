@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 
 from . import spans
-from .checks import Floats
+from .checks import Floats, check_coverage
 from .densities.distribution import Continuous
 from .densities.grid import Grid
 from .densities.line import Density1D
 from .densities.normal_mixture import NormalMixture
 from .errors import InputError
 from .highest_density import check_density, hdr
+from .joint.comparison import Comparison2D
+from .joint.surface import Surface
 from .quadrature import integrate
 from .region import Region1D
 from .stacks.functions import kl_divergence
@@ -116,8 +118,12 @@ class Comparison:
         return "low" if self.overlap else "none"
 
 
-def compare(a: Density1D, b: Density1D, coverage: float = 0.95) -> Comparison:
-    """Compare the HDRs of two densities, by length. A wall in either is left out of both.
+@overload
+def compare(a: Density1D, b: Density1D, coverage: float = ...) -> Comparison: ...
+@overload
+def compare(a: Surface, b: Surface, coverage: float = ...) -> Comparison2D: ...
+def compare(a: Any, b: Any, coverage: float = 0.95) -> Comparison | Comparison2D:
+    """Compare the HDRs of two densities, by length or area. A wall in either is left out of both.
 
     >>> from hdrcore import mixture
     >>> result = compare(mixture([40], [5]), mixture([55], [5]))
@@ -126,6 +132,10 @@ def compare(a: Density1D, b: Density1D, coverage: float = 0.95) -> Comparison:
     """
     check_density(a, "a")
     check_density(b, "b")
+    if isinstance(a, Surface) != isinstance(b, Surface):
+        raise InputError("A density of one variable cannot be compared with a density of two.")
+    if isinstance(a, Surface):
+        return Comparison2D(*(one.highest_region(check_coverage(coverage)) for one in (a, b)))
     if abs((a.period or 0) - (b.period or 0)) > 1e-9 * (a.period or 0):
         raise InputError(f"a and b must share a period, not {a.period} and {b.period}.")
     if len(a.walls) or len(b.walls):

@@ -27,10 +27,17 @@ class Report:
     """One convention's answer. Its region is empty where it has none, as with no variance."""
 
     convention: Convention
+    label: str
     best: float
     region: Region1D
     leaves_support: bool = False
     bridges_valley: bool = False
+
+
+def label(convention: Convention, coverage: float) -> str:
+    """The mean's bar spans as many standard deviations as would hold the coverage of a normal."""
+    spread = f"{ndtri((1 + coverage) / 2):.3g} sd".removeprefix("1 ")
+    return f"Mean ± {spread}" if convention == "mean" else CONVENTIONS[convention]
 
 
 def _narrowest(lows: Floats, highs: Floats) -> int:
@@ -83,12 +90,10 @@ def _bridges_valley(density: Density1D, low: float, high: float, threshold: floa
 def report(
     density: Density1D, convention: Convention, highest: Region1D, coverage: float
 ) -> Report:
-    """Apply a convention, given the density's HDR at the same coverage.
-
-    "mean" spans as many standard deviations as would hold the coverage of a normal.
-    """
-    if convention == "hdr" or not highest.size:
-        return Report(convention, density.mode, highest)
+    """Apply a convention, given the density's HDR at the same coverage."""
+    name = label(convention, coverage)
+    if convention == "hdr" or density.support[0] == density.support[1] or density.is_empty:
+        return Report(convention, name, density.mode, highest)
     # An estimate's quantiles and moments are those of its draws, which need no smoothing.
     sample = density.origin.column.draws if density.origin else density
     margin = np.array([-0.5, 0.5]) * density.step
@@ -102,7 +107,7 @@ def report(
     else:
         best, sd = sample.moments()
         if not np.isfinite(sd):
-            return Report(convention, best, density.region_over(spans.NOTHING))
+            return Report(convention, name, best, density.region_over(spans.NOTHING))
         ends = best + np.array([-sd, sd]) * ndtri((1 + coverage) / 2)
     region = density.region_over(ends[None])
     if convention == "mean" and isinstance(density, Grid) and density.step:
@@ -113,6 +118,7 @@ def report(
     in_wall = spans.length(spans.intersection(ends[None], density.walls)) > 1e-6 * (high - low)
     return Report(
         convention,
+        name,
         float(best),
         region,
         leaves_support=bool(outside or in_wall),

@@ -58,6 +58,18 @@ class Draws:
             np.concatenate(([0], self.mass_before(self.values.searchsorted(edges[1:-1])), [1]))
         )
 
+    def reliability(self, edges: Floats) -> Floats:
+        """For each bin, 1, or less where the draws near it are far heavier than is typical."""
+        if self.weights is None or self.rounded:
+            return np.ones(len(edges) - 1)
+        borders = self.values.searchsorted(edges)
+        start, stop = np.maximum(borders[:-1] - 2, 0), np.minimum(borders[1:] + 2, len(self))
+        squares = np.append(0, np.cumsum(self.weights**2))
+        local = (squares[stop] - squares[start]) / (
+            self.mass_before(stop) - self.mass_before(start) + 1e-12
+        )
+        return 1 / np.maximum(local / (1.3 * squares[-1]), 1)
+
     def quantile(self, probabilities: ArrayLike) -> Floats:
         """Always a drawn value, or halfway between two that share the probability."""
         target = np.asarray(probabilities, dtype=float)
@@ -72,12 +84,13 @@ class Draws:
         return before + (after - before) / 2 + beyond * self.step / 2
 
     def between_values(self, points: Floats) -> Floats:
-        """Move bin edges off rounded values, so that no bin gets more than its share of them."""
+        """Move bin edges between rounded or weighted values, so that each has its whole cell."""
         if self.step:
             return self.values[0] + self.step * (
                 np.floor((points - self.values[0]) / self.step) + 0.5
             )
-        return self.cell_edges(self.values.searchsorted(points)) if self.rounded else points
+        is_lumpy = self.rounded or self.weights is not None
+        return self.cell_edges(self.values.searchsorted(points)) if is_lumpy else points
 
     def spread_quantile(self, probabilities: ArrayLike) -> Floats:
         """A quantile with no jumps: each draw's mass is spread evenly between its borders."""

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .cautions import Caution
+from .cautions import Caution, disagreeing_chains
 from .checks import Floats, real_array
 from .densities.line import Density1D
 from .densities.point import Point
+from .dependence import diagnose
 from .errors import InputError
-from .estimators.automatic import Automatic, are_counts
+from .estimators.automatic import Automatic
+from .estimators.lattice import are_counts
 from .estimators.method import Method, Origin
+from .joint.estimation import estimate_pairs
 from .preparation import Column, check_bounds, check_period, prepare
 from .progress import tracked
 from .samples import Samples
@@ -52,7 +55,10 @@ def as_draws(draws: Any) -> tuple[Floats, list[Caution]]:
     if values.ndim < 2 or max(values.shape) == values.size and values.shape[-1] != 2:
         return values.ravel(), []
     if looks_like_chains(values.shape):
-        return values.ravel(), [read_as_chains(values.shape, *values.shape)]
+        found = [read_as_chains(values.shape, *values.shape)]
+        if np.isfinite(values).all() and np.ptp(values):
+            found += disagreeing_chains(diagnose(values)[1])
+        return values.ravel(), found
     if values.shape[1:] != (2,):
         raise InputError(
             f"draws must be shaped (n,), (n, 2) or (chains, n), not {values.shape}. "
@@ -89,10 +95,12 @@ def estimate(
     method: Method | None = None,
     independent: bool = False,
 ) -> Any:
-    """Estimate the density of draws shaped (n,), or (chains, n) for chains of one variable.
+    """Estimate the density of draws shaped (n,), (n, 2), or (chains, n) for one variable.
 
     `bounds` is (low, high) with None for an open end; evident bounds are found without it.
-    `period` puts the draws on a circle. Neighbouring draws that resemble each other count for
+    `period` puts the draws on a circle. For pairs, each has one entry an axis.
+
+    Neighbouring draws that resemble each other count for
     their effective size, unless `independent` says that their order means nothing. Rows with a
     NaN or infinite value are dropped, and counted in the result's `cautions`.
 
@@ -103,6 +111,8 @@ def estimate(
     """
     values, layout = as_draws(draws)
     checked = check_weights(weights, log_weights, len(values))
+    if values.ndim == 2:
+        return estimate_pairs(values, checked, bounds, period, check_method(method), independent)
     column = prepare(values, checked, check_bounds(bounds), check_period(period), independent)
     column.cautions.extend(layout)
     return fit_column(column, check_method(method))
@@ -112,7 +122,10 @@ def estimate_variables(
     samples: Samples, names: Sequence[str] | None = None, **options: Any
 ) -> tuple[dict[str, Density1D], dict[str, str]]:
     """An estimate for each variable, and the reason for each that has none."""
-    columns = {name: samples[name] for name in names or samples.names}
+    columns = {
+        name: samples[name]
+        for name in ([names] if isinstance(names, str) else names or samples.names)
+    }
     if "log_weights" in options:
         options.setdefault("weights", None)
     densities, failures = {}, {}

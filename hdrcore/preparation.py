@@ -7,12 +7,13 @@ import numpy as np
 
 from . import cautions
 from .cautions import Caution
-from .checks import Bools, Floats, check_positive
+from .checks import Bools, Floats, Ints, check_positive
 from .dependence import correlation_time
 from .draws import UNBOUNDED, Bounds, Draws
 from .errors import InputError
 from .weights import NEGLIGIBLE, effective_count
 
+FEW_LEVELS = 12
 _NOTABLE_TIES = 0.01
 _POINT_MASS, _POINT_MASS_RATIO = 0.01, 10
 
@@ -24,6 +25,7 @@ class Column:
     draws: Draws
     point_masses: Bools | None
     cautions: list[Caution]
+    is_table: bool = False  # one weighted row for each value of an even grid
 
 
 def check_bounds(bounds: Any) -> Bounds:
@@ -69,7 +71,7 @@ def one_turn(values: Floats, weights: Floats | None, period: float, bounds: Boun
     return centre - period / 2, centre + period / 2
 
 
-def _spacing(distinct: Floats) -> tuple[bool, float]:
+def _spacing(distinct: Floats, repeats: Ints) -> tuple[bool, float]:
     """Whether values with ties look rounded and not repeated, and their step if it is even."""
     gaps = np.diff(distinct)
     # Repeats leave random gaps, of which one in nine is this close to the next.
@@ -80,10 +82,17 @@ def _spacing(distinct: Floats) -> tuple[bool, float]:
     )
     step = gaps[gaps < 1.1 * gaps.min()].mean()
     steps = gaps / step
+    # A gap counts for the draws on its emptier side, so that a sparse tail has little say.
+    counted = np.minimum(repeats[1:], repeats[:-1])
     near = steps[steps < 50]
-    if len(near) >= 0.6 * len(steps) and np.abs(near - np.round(near)).max() < 0.03:
+    if (
+        counted[steps < 50].sum() >= 0.6 * counted.sum()
+        and np.abs(near - np.round(near)).max() < 0.03
+    ):
         # Minutes to three decimals may be whole seconds, whose true step the digits do not show.
-        return True, float(f"{step:.10g}") if np.median(steps) <= 3 else 0.0
+        return True, float(f"{step:.10g}") if 2 * counted[
+            steps < 3.5
+        ].sum() >= counted.sum() else 0.0
     return bool(is_regular), 0.0
 
 
@@ -97,19 +106,28 @@ def _merge_ties(draws: Draws, is_new: Bools, chain: Floats | None) -> tuple[Draw
     merged = replace(draws, values=draws.values[starts], weights=masses)
     if len(merged) == 1:
         return merged, None
-    rounded, step = _spacing(merged.values)
+    rounded, step = _spacing(merged.values, repeats)
     neighbours = np.maximum(np.append(repeats[1:], 1), np.append(1, repeats[:-1]))
     usual = np.maximum(neighbours, np.median(repeats))
     standing_out = (masses > _POINT_MASS) & (repeats >= _POINT_MASS_RATIO * (usual + 1))
     for index in np.flatnonzero(standing_out) if chain is not None else ():
         # A chain returns to a point mass again and again. One long stay means that it was stuck.
         standing_out[index] = np.count_nonzero(np.diff(chain == merged.values[index])) >= 10
+    if not step and chain is None and len(merged) <= FEW_LEVELS and np.median(repeats) >= 10:
+        return replace(merged, rounded=True), np.ones(len(merged), dtype=bool)  # doses, say
     points = standing_out if standing_out.any() else None
     size = draws.effective_size
     if not rounded:
         rest = masses[~standing_out]
         size = min(size, effective_count(rest) / rest.sum())
     return replace(merged, effective_size=size, rounded=rounded, step=step), points
+
+
+def _is_even(values: Floats) -> bool:
+    step = values[1] - values[0]
+    return bool(
+        abs(values[2] - values[1] - step) < 1e-6 * step and np.ptp(np.diff(values)) < 1e-6 * step
+    )
 
 
 def prepare(
@@ -143,6 +161,11 @@ def prepare(
     draws, points = Draws(values, weights, size, bounds, period), None
     is_new = values[1:] != values[:-1]
     ties = len(is_new) - np.count_nonzero(is_new)
+    if weights is not None and not ties and len(values) > 2 and _is_even(values):
+        step = float(f"{values[1] - values[0]:.10g}")
+        return Column(
+            replace(draws, rounded=True, step=step), None, found + cautions.few_draws(size), True
+        )
     if ties > _NOTABLE_TIES * len(values) or len(values) < 20:
         draws, points = _merge_ties(draws, is_new, chain)
         draws = draws if ties else replace(draws, rounded=False, step=0.0)

@@ -54,10 +54,13 @@ class Samples:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, name: str) -> Floats:
-        if name not in self.names:
+    def require(self, names: Sequence[str]) -> None:
+        for name in (name for name in names if name not in self.names):
             known = ", ".join(self.names[:12]) + (", …" if len(self.names) > 12 else "")
             raise InputError(f"{self.title} has no variable {name!r}. It has {known}.")
+
+    def __getitem__(self, name: str) -> Floats:
+        self.require([name])
         return self.values[:, self.names.index(name)]
 
     @cached_property

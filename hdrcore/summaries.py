@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from .cautions import disagreeing_chains
 from .checks import ONE_SIGMA, check_coverage
 from .conventions import CONVENTIONS, Convention
 from .densities.line import Density1D
@@ -16,8 +17,6 @@ from .report.notation import percent
 from .report.tables import Math, Table
 from .samples import Samples
 from .summary import Summary
-
-_HIGH_R_HAT = 1.05
 
 
 def name_cell(name: str, samples: Samples | None) -> Math | str:
@@ -84,10 +83,9 @@ def summary_table(runs: Sequence[Summaries], errors: bool = False) -> Table:
             notes += [
                 f"{name}: {caution}" for caution in summary.cautions if caution.kind not in said
             ]
-            if checks.r_hat > _HIGH_R_HAT:
-                notes.append(f"{name}: the chains disagree (R-hat {checks.r_hat:.2f}).")
+            notes += [f"{name}: {caution}" for caution in disagreeing_chains(checks.r_hat)]
     first = next(summary for run in runs for summary in run.values())
-    result = f"{CONVENTIONS[first.convention]}, {percent(first.coverage)}"
+    result = f"{first.report.label}, {percent(first.coverage)}"
     headings = ["Run"] * many + ["Variable", result] + ["ESS", "R-hat"] * is_markov
     return Table(headings, rows, notes, records)
 

@@ -8,7 +8,7 @@ import numpy as np
 from . import stability
 from .cautions import Caution
 from .checks import Floats
-from .conventions import CONVENTIONS, Convention, Report, report
+from .conventions import Convention, Report, report
 from .densities.line import Density1D
 from .region import Region1D
 from .report import notation
@@ -98,10 +98,10 @@ class Summary:
         region, pieces = self.region, self.pieces
         if not pieces:
             return r"\mathrm{undefined}" if latex else "undefined"
-        if not region.size:
+        if np.ptp(self.density.support) == 0:
             constant = f"{self.best:.12g}"
             return rf"\mathrm{{{constant}\ (constant)}}" if latex else f"{constant} (constant)"
-        if len(pieces) > 1 or (region.step and self.convention != "mean"):
+        if len(pieces) > 1 or not region.size or (region.step and self.convention != "mean"):
             return notation.union(region.intervals, latex, exact=bool(region.step))
         (piece,) = pieces
         if self.convention in ("hdr", "shortest") and not region.period:
@@ -132,11 +132,9 @@ class Summary:
         return self._written(latex=True)
 
     def __repr__(self) -> str:
-        heading = (
-            f"{self.text}  ({CONVENTIONS[self.convention]}, {notation.percent(self.coverage)})"
-        )
+        heading = f"{self.text}  ({self.report.label}, {notation.percent(self.coverage)})"
         return "\n".join([heading, *(f"Caution: {caution}" for caution in self.cautions)])
 
     def _repr_html_(self) -> str:
-        heading = f"{CONVENTIONS[self.convention]}, {notation.percent(self.coverage)}"
+        heading = f"{self.report.label}, {notation.percent(self.coverage)}"
         return Table([heading], [[self.text]], [*map(str, self.cautions)]).as_html()

@@ -1,6 +1,7 @@
 """Options that several commands take, and the writing of their output."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -77,9 +78,7 @@ def load(
 
     column = AUTOMATIC if weights is None else None if weights.lower() == "none" else weights
     runs = [reading.samples(burn_in, column) for reading in read_runs(files)]
-    for name in names:
-        if not any(name in run.names for run in runs):
-            runs[0][name]  # raises, listing the names that there are
+    runs[0].require([name for name in names if not any(name in run.names for run in runs)])
     if names:
         runs = [run.select(kept) for run in runs if (kept := [n for n in names if n in run.names])]
     if period is not None:
@@ -133,3 +132,15 @@ def table_writer(
             partial.write_text(text, encoding="utf-8")
 
     return write
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[None]:
+    """On standard error, and only in a terminal."""
+    from hdrcore.progress import watching
+
+    bar = click.progressbar(
+        length=200, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
+    )
+    with bar, watching(lambda share: bar.update(max(0, int(200 * share) - bar.pos))):
+        yield

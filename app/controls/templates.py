@@ -37,6 +37,8 @@ _environment.filters.update(
     percent=wording.percent,
     significant=wording.significant,
     position=wording.position,
+    typeset=wording.typeset,
+    mathml=wording.mathml,
     counted=wording.counted,
 )
 

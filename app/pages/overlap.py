@@ -13,6 +13,9 @@ from hdrcore.separation import Solution, Sweep
 from hdrcore.space import Space
 
 from ..controls.templates import fragment
+from ..export import scripts
+from ..export.bundle import Drawing, Export
+from ..export.tables import comparison_table
 from ..page import Page
 from ..picture import Mark, Picture
 from ..plots import densities, masks, style, sweep, verdict
@@ -62,11 +65,32 @@ class OverlapPage(Page[OverlapState]):
         densities.add_density(curves, "b", style.B)
         return {"densities": curves, "masks": lanes, "sweep": sweep.sweep_plot()}
 
+    def _comparison(self, space: Space) -> Comparison:
+        a, b = (space.place(self.state.mixture(key)) for key in "ab")
+        return compare(a, b, self.state.fraction)
+
+    def export(self, picture: Picture) -> Export:
+        state, space = self.state, self.state.space_over(TRACK)
+        comparison, coverage = self._comparison(space), state.fraction
+        code = scripts.script(
+            *(
+                f"{key} = {scripts.placed(scripts.mixture_code(state.mixture(key)), space)}"
+                for key in "ab"
+            ),
+            f"result = h.compare(a, b, {coverage})",
+            "print('overlap', result.overlap, 'KL', result.kl, result.kl_reverse)",
+        )
+        title = f"{percent(coverage)} regions: overlap {fixed(comparison.overlap, 3)}"
+        drawing = Drawing(
+            self.figures, picture, {"densities": 0.3, "masks": 0.1, "sweep": 0.22}, title=title
+        )
+        return Export(
+            "overlap", drawing, lambda: comparison_table(comparison, coverage), lambda: code
+        )
+
     def draw(self, picture: Picture) -> None:
-        state = self.state
-        space = state.space_over(TRACK)
-        a, b = (space.place(state.mixture(key)) for key in "ab")
-        comparison = compare(a, b, state.fraction)
+        state, space = self.state, self.state.space_over(TRACK)
+        comparison = self._comparison(space)
         cell = space.centres[1] - space.centres[0] if space.cells else None
         picture.texts["fraction"] = verdict.fraction(comparison, cell)
         picture.texts["sentence"] = verdict.sentence(comparison, state.fraction)

@@ -8,6 +8,9 @@ from hdrcore.densities.line import Density1D
 from hdrcore.region import Region1D
 
 from ..controls.templates import fragment
+from ..export import scripts
+from ..export.bundle import Drawing, Export
+from ..export.tables import conventions_table
 from ..page import Page
 from ..picture import Mark, Picture
 from ..plots import conventions, densities, style
@@ -50,6 +53,19 @@ class RegionsPage(Page[RegionsState]):
         densities.add_density(curve, "a", style.A)
         curve.hspan("y", source=style.source("waterline", "y"), line_color=style.A, line_width=2)
         return {"density": curve, "conventions": conventions.conventions_plot(x_range)}
+
+    def export(self, picture: Picture) -> Export:
+        state, density = self.state, self.state.density()
+        coverages = [state.fraction, *state.other_fractions()]
+        formula = scripts.placed(scripts.family_code(state), state.space_over(state.window()))
+        code = scripts.script(f"density = {formula}", *scripts.summary_lines(coverages))
+        heights, title = {"density": 0.34, "conventions": 0.2}, f"{percent(state.fraction)} region"
+        drawing = Drawing(
+            self.figures, conventions.captioned(picture, state.fraction), heights, title=title
+        )
+        return Export(
+            "region", drawing, lambda: conventions_table({"x": density}, coverages), lambda: code
+        )
 
     def draw(self, picture: Picture) -> None:
         state, density = self.state, self.state.density()

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from bokeh.plotting import figure
 
-from hdrcore import Histogram, Kernel, compare, hdr, stability
+from hdrcore import Histogram, compare, hdr, stability
 from hdrcore.cautions import Caution
 from hdrcore.conventions import CONVENTIONS, report
 from hdrcore.densities.curve import on_log_scale
@@ -16,14 +16,17 @@ from hdrcore.estimators.method import Method
 from hdrcore.summary import Summary
 
 from ..controls.templates import fragment
-from ..data_page import DataPage, column_source, options
+from ..data_page import DataPage, column_source, options, source_lines
+from ..export import scripts
+from ..export.bundle import Drawing, Export
+from ..export.tables import conventions_table
 from ..picture import Picture
 from ..plots import conventions, densities, draws, masks, style, verdict
 from ..state.family import PARAMETERS
 from ..state.overlap import OverlapState
 from ..state.regions import RegionsState
 from ..state.samples import SECOND_SETS, SamplesState
-from ..state.shared import LEVELS, peak_values, peaks
+from ..state.shared import LEVELS, mixture_of, peak_values, peaks
 from ..state.source import Source
 from ..wording import counted, percent, significant, typeset
 
@@ -32,7 +35,7 @@ from ..wording import counted, percent, significant, typeset
 class Fit:
     """Everything drawn comes from here, so that a picture is whole while the next is fitted."""
 
-    label: str
+    sources: tuple[Source, ...]
     estimates: list[Density1D]
     truth: Density1D | None
     method: Method | None
@@ -46,12 +49,12 @@ def _fit(sources: tuple[Source, ...], method: Method | None, in_logs: bool) -> F
         truth = on_log_scale(truth) if isinstance(truth, Formula) else None
     if len(estimates) > 1:
         compare(estimates[0], estimates[1])  # refuses a pair that cannot be compared
-    return Fit(sources[0].label, estimates, truth, method, in_logs)
+    return Fit(sources, estimates, truth, method, in_logs)
 
 
 def _sentence(fit: Fit, summary: Summary) -> str:
     pieces = counted(len(summary.pieces), "piece")
-    text = f"The {percent(summary.coverage)} region of {fit.label} has {pieces}"
+    text = f"The {percent(summary.coverage)} region of {fit.sources[0].label} has {pieces}"
     if fit.in_logs:
         ends = 10 ** summary.region.intervals[[0, -1], [0, 1]]
         text += f" in log₁₀, spanning {significant(ends[0])} to {significant(ends[1])}"
@@ -63,6 +66,7 @@ def _sentence(fit: Fit, summary: Summary) -> str:
 class SamplesPage(DataPage[SamplesState]):
     path, title, template = "samples", "Samples", "samples.html"
     state_class = SamplesState
+    _fit: Fit | None = None
     template_context = {"levels": LEVELS, "parameters": PARAMETERS}
 
     @staticmethod
@@ -93,12 +97,6 @@ class SamplesPage(DataPage[SamplesState]):
             self.state.restore(self.workspace.state(RegionsState).family_values())
         else:
             super().act(action, argument)
-
-    def _method(self) -> Method | None:
-        state = self.state
-        if state.method == "histogram":
-            return Histogram(state.bins, state.smoothing)
-        return Kernel(adjust=state.bandwidth) if state.method == "kernel" else None
 
     def adopt(self, names: tuple[str, ...]) -> None:
         super().adopt(names)
@@ -134,8 +132,8 @@ class SamplesPage(DataPage[SamplesState]):
             return
         first = column_source(self.run, self.column) if self.run else state.simulation()
         sources = tuple(filter(None, [first, self._second(picture)]))
-        job = sources, self._method(), state.axis == "logs"
-        fit = self.jobs.latest("estimate", job, partial(_fit, *job), "Estimating")
+        job = sources, state.estimator(), state.axis == "logs"
+        fit = self._fit = self.jobs.latest("estimate", job, partial(_fit, *job), "Estimating")
         if fit is None:
             return
         coverages = [state.fraction, *state.other_fractions()]
@@ -153,6 +151,39 @@ class SamplesPage(DataPage[SamplesState]):
             draws.take_logarithms(picture)
         picture.properties["linear_axis"] = {"visible": not (log or fit.in_logs)}
         picture.properties["log_axis"] = {"visible": log or fit.in_logs}
+
+    def export(self, picture: Picture) -> Export:
+        state, fit, lines = self.state, self._fit, []
+        assert fit is not None
+        coverages, first = [state.fraction, *state.other_fractions()], scripts.family_code(state)
+        second = (
+            first
+            if state.second == "shifted"
+            else scripts.mixture_code(mixture_of(peaks(state, "b")))
+        )
+        for source, truth in zip(fit.sources, (first, second), strict=False):
+            lines += source_lines(source, truth)
+            lines += ["draws, options['bounds'] = np.log10(draws), None"] * fit.in_logs
+            lines.append(
+                f"density = h.estimate(draws, method={scripts.method_code(fit.method)}, **options)"
+            )
+            lines += scripts.summary_lines(coverages)
+        labels = [("log10 of " * fit.in_logs) + source.label for source in fit.sources]
+        labels[1:] = [f"{label} (B)" for label in labels[1:]]
+        heights = {
+            "density": 0.34,
+            **({"masks": 0.08} if len(labels) > 1 else {}),
+            "conventions": 0.2,
+        }
+        legend, title = (
+            dict(zip(labels, style.RUNS, strict=False)),
+            f"{percent(state.fraction)} region",
+        )
+        drawing = Drawing(
+            self.figures, conventions.captioned(picture, state.fraction), heights, legend, title
+        )
+        table = partial(conventions_table, dict(zip(labels, fit.estimates, strict=True)), coverages)
+        return Export("samples", drawing, table, partial(scripts.script, *lines))
 
     def _draw_plots(self, picture: Picture, fit: Fit, summaries: list[Summary], log: bool) -> None:
         state, first, regions = self.state, fit.estimates[0], [one.region for one in summaries]

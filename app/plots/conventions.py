@@ -1,16 +1,17 @@
 """The four conventions as bars under a curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from bokeh.models import Range1d
 from bokeh.plotting import figure
 
-from hdrcore.conventions import CONVENTIONS, Report
+from hdrcore.conventions import CONVENTIONS, Report, label
 
 from ..controls.templates import fragment
-from ..picture import Columns
+from ..picture import Columns, Mark, Picture
 from . import style
 from .densities import Window
 
@@ -58,4 +59,13 @@ def convention_sources(reports: Sequence[Report], window: Window) -> dict[str, C
 
 
 def convention_captions(reports: Sequence[Report]) -> str:
-    return fragment("convention_captions", reports, CONVENTIONS)
+    return fragment("convention_captions", reports)
+
+
+def captioned(picture: Picture, coverage: float) -> Picture:
+    """For print, where no HTML lies over the bars."""
+    left = picture.ranges["x"][0]
+    captions = [
+        Mark(left, lane, label(name, coverage), "caption") for lane, name in enumerate(CONVENTIONS)
+    ]
+    return replace(picture, marks=picture.marks | {"conventions": captions})

@@ -79,7 +79,7 @@ def ceiling(
                 np.interp((np.geomspace if log else np.linspace)(x[0], x[-1], 400), x, y)
             )[-3]
             top = 2 * seen if 0 < 5 * seen < top else top
-        tops.append(min(top, 1e100))
+        tops.append(top if top < 1e100 else 1.0)
     return round_up(_HEADROOM * max(tops)) if max(tops) > 1e-200 else 1.0
 
 

@@ -7,6 +7,8 @@ from bokeh.plotting import figure
 
 A, B, BOTH = "#0b6bb8", "#c8520a", "#0a7f62"
 INK, MUTED, RULE, WALL = "#1b2430", "#566273", "#e3e7ed", "#7d8795"
+RUNS = (A, B, "#7a4bb3", "#3d4756")
+RUN_DASHES = ("solid", "solid", "dashed", "dotted")
 FONT = "Inter, system-ui, -apple-system, Segoe UI, Roboto, sans-serif"
 HATCH = {"hatch_weight": 1, "hatch_scale": 9, "hatch_alpha": 0.55}
 
@@ -63,3 +65,8 @@ def plot(
         axis.update(axis_line_color=None, major_tick_line_color=None)
         axis.ticker.desired_num_ticks = 4
     return made
+
+
+def plain(text: str) -> str:
+    """Bokeh would typeset a label that has its marks for mathematics, so part them invisibly."""
+    return text.replace("$$", "$\u200b$").replace("\\", "\\\u200b")

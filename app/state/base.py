@@ -1,5 +1,6 @@
 """State that takes untrusted values, one at a time, and names the ones it refuses."""
 
+import json
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ import param
 
 from hdrcore import InputError
 
-_LONGEST_TEXT = 2_000
+_LONGEST_TEXT = 8_000
+_COORDINATE = param.Number(label="A coordinate")
 
 
 class Ratio(param.Number):
@@ -19,6 +21,37 @@ class Ratio(param.Number):
 
 class WholeRatio(param.Integer):
     """A count whose slider moves by ratios."""
+
+
+class Names(param.Parameter):
+    """A tuple of variables' names, written as JSON."""
+
+
+class Numbers(param.Parameter):
+    """A tuple of numbers for each of some names, written as JSON. Never changed in place."""
+
+
+def numbers_in(text: str, count: int) -> list[float]:
+    """The numbers that a gesture sends."""
+    parts = text.split(",")
+    if len(parts) != count:
+        raise InputError(f"Expected {count} numbers, not {shown(text)}.")
+    return [_number(_COORDINATE, part) or 0.0 for part in parts]
+
+
+def _collection(declared: param.Parameter, raw: object) -> Any:
+    try:
+        value = json.loads(str(raw)[:_LONGEST_TEXT])
+        if isinstance(declared, Numbers):
+            return {
+                name: tuple(_number(_COORDINATE, x) for x in list(row))
+                for name, row in value.items()
+            }
+        if isinstance(value, list) and all(isinstance(name, str) for name in value):
+            return tuple(dict.fromkeys(value))
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise InputError(f"{declared.label} cannot be {shown(raw)}.")
 
 
 def shown(raw: object) -> str:
@@ -53,6 +86,8 @@ def _choice(declared: param.Selector, raw: object) -> Any:
 def _parse(declared: param.Parameter, raw: object) -> Any:
     if isinstance(declared, param.Number):
         return _number(declared, raw)
+    if isinstance(declared, Names | Numbers):
+        return _collection(declared, raw)
     if isinstance(declared, param.ListSelector):
         parts = raw if isinstance(raw, list) else filter(None, str(raw).split(","))
         chosen = [_choice(declared, part) for part in parts]

@@ -1,5 +1,7 @@
 """The choice of loaded data. A link names a file, and never holds it."""
 
+from typing import ClassVar
+
 import param
 
 from .base import State
@@ -16,7 +18,8 @@ class DataState(State):
     split = param.String("", label="Split by")
 
     # These change the loaded run, on every page, so they are no part of one page's link.
-    corrections = derived = ("weights", "burn_in", "low", "high", "period", "split")
+    corrections = ("weights", "burn_in", "low", "high", "period", "split")
+    derived: ClassVar[tuple[str, ...]] = corrections
 
     def unused(self) -> set[str]:
         return super().unused() | (set() if self.file else {"column"})

@@ -1,5 +1,6 @@
 """A state written out as a URL's query, and read back."""
 
+import json
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -12,6 +13,8 @@ _MOST_PROBLEMS = 5
 def _written(value: Any) -> str:
     if isinstance(value, list):
         return ",".join(map(_written, value))
+    if isinstance(value, tuple | dict):
+        return json.dumps(value, separators=(",", ":"))
     if isinstance(value, bool):
         return str(int(value))
     if isinstance(value, float):

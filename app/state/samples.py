@@ -2,7 +2,7 @@
 
 import param
 
-from .base import Ratio, WholeRatio
+from .method import MethodState
 from .shared import (
     LEVELS,
     CoverageState,
@@ -20,14 +20,7 @@ _SIGMAS = {"coverage": LEVELS["68.3"], "levels": ["95.4"]}
 SECOND_SETS = {"none": "None", "shifted": "Fresh draws, shifted", "mixture": "A normal mixture"}
 
 
-class SamplesState(CoverageState, SourceState):
-    method = param.Selector(
-        objects={"Automatic": "automatic", "Kernel": "kernel", "Histogram": "histogram"},
-        label="Method",
-    )
-    bins = WholeRatio(50, bounds=(2, 1000), softbounds=(5, 500), label="Bins")
-    smoothing = param.Number(0.0, bounds=(0, 50), softbounds=(0, 8), label="Smoothing")
-    bandwidth = Ratio(1.0, bounds=(0.05, 20), softbounds=(0.1, 10), label="Bandwidth")
+class SamplesState(CoverageState, MethodState, SourceState):
     axis = param.Selector(
         objects={"Linear": "linear", "Log": "log", "Fit in logs": "logs"}, label="Axis"
     )
@@ -59,8 +52,6 @@ class SamplesState(CoverageState, SourceState):
 
     def unused(self) -> set[str]:
         used = {
-            "smoothing": self.method == "histogram",
-            "bandwidth": self.method == "kernel",
             "shift": self.second == "shifted" and not self.file,
             "second_column": self.second not in SECOND_SETS,
             "b_peaks": self.second == "mixture",

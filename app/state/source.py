@@ -1,6 +1,6 @@
 """Where a page's draws come from."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,11 +21,12 @@ from .family import FamilyState
 class Source:
     """Sources with equal keys give the same draws. `options` go to `estimate`."""
 
-    key: Hashable
+    key: tuple[Any, ...]
     label: str = field(compare=False)
     draws: Callable[[], Floats] = field(compare=False)
     options: dict[str, Any] = field(compare=False, default_factory=dict)
     truth: Density1D | None = field(compare=False, default=None)
+    run: Any = field(compare=False, default=None)
 
     def estimate(self, method: Method | None = None, in_logs: bool = False) -> Density1D:
         draws, options = self.draws(), self.options

@@ -1,14 +1,6 @@
 // Requests to the server. One is in flight at a time, and the newest value of a setting wins,
 // so no backlog builds and the last move of a drag is always sent.
 
-function unpack(_key, value) {
-  const packed = value?.f4 ?? value?.f8;
-  if (typeof packed !== "string") return value;
-  const text = atob(packed), bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new (value.f4 === undefined ? Float64Array : Float32Array)(bytes.buffer);
-}
-
 class Channel {
   #waiting = [];
   #inFlight = null;
@@ -21,7 +13,7 @@ class Channel {
     Object.assign(this, { model, show, onBusy });
     model.on("msg:custom", (message) => {
       // Each reply holds only what changed since the one before, so their order matters.
-      const reply = JSON.parse(message, unpack);
+      const reply = JSON.parse(message);
       if (reply.first) this.#expected = reply.number;
       this.#early.set(reply.number, reply);
       for (; this.#early.has(this.#expected); this.#early.delete(this.#expected++)) {

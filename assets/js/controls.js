@@ -45,18 +45,24 @@ class Controls {
       if (target.type === "range") channel.set(target.dataset.set, sliderValue(target));
       else target.dataset.editing = "";
     });
-    root.addEventListener("change", ({ target }) => {
-      delete target.dataset.editing;
-      if (!target.dataset.set || target.type === "range") return;
-      // The browser hides text that is no number, and an empty box can be a valid value.
-      const typed = target.validity.badInput ? "text" : target.value;
-      channel.set(target.dataset.set, target.type === "checkbox" ? target.checked : typed);
+    root.addEventListener("change", ({ target }) => this.#commit(target));
+    // JupyterLab keeps Enter from ending an edit.
+    root.addEventListener("keyup", ({ key, target }) => {
+      if (key === "Enter" && "editing" in target.dataset) this.#commit(target);
     });
     root.addEventListener("focusout", ({ target }) => delete target.dataset?.editing);
     root.addEventListener("click", ({ target }) => this.#press(target.closest("button")));
     root.addEventListener("pointerdown", ({ target }) => {
       if (target.type === "range") this.held = target;
     });
+  }
+
+  #commit(input) {
+    delete input.dataset.editing;
+    if (!input.dataset.set || input.type === "range") return;
+    // The browser hides text that is no number, and an empty box can be a valid value.
+    const typed = input.validity.badInput ? "text" : input.value;
+    this.channel.set(input.dataset.set, input.type === "checkbox" ? input.checked : typed);
   }
 
   #press(button) {
@@ -107,7 +113,7 @@ class Controls {
       button.ariaPressed = value.includes(button.value);
     }
     for (const input of this.#all("data-set", name)) {
-      if (input.type === "button") input.ariaPressed = input.value == value;
+      if (input.type === "button") input.ariaPressed = "plain" in input.dataset ? null : input.value == value;
       else if (input.type === "checkbox") input.checked = value;
       else if (input.type === "range") {
         if (input !== this.held) input.value = isLog(input) ? Math.log10(value) : value;

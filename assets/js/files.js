@@ -10,6 +10,13 @@ const toBase64 = (blob) =>
     reader.readAsDataURL(blob);
   });
 
+function download({ name, data }) {
+  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 class Files {
   progress = null; // the job to show while an upload is under way
 

@@ -23,7 +23,7 @@ class Dashboard {
     root.addEventListener("keydown", ({ key }) => (this.#keyed = key !== "Enter" && key !== "Tab"));
     root.addEventListener("pointerdown", ({ target }) => {
       this.#keyed = false;
-      this.#pressed = Boolean(target.closest("[type=range], .plot"));
+      this.#pressed = Boolean(target.closest("[type=range], .plot:not([data-brush])"));
     });
     for (const type of ["pointerup", "touchend", "touchcancel", "blur"]) {
       addEventListener(type, () => this.#release());
@@ -48,6 +48,7 @@ class Dashboard {
 
   async #build(page) {
     this.main.innerHTML = page.html;
+    this.root.querySelector("#exports").innerHTML = page.exports;
     this.main.classList.add("building");
     this.address.path = page.path;
     this.#afterDrag = { ranges: {}, limits: {} };
@@ -61,12 +62,14 @@ class Dashboard {
     for (const [name, view] of Object.entries(this.plots.views)) {
       const element = this.main.querySelector(`[data-plot="${name}"]`);
       this.#marks[name] = new Marks(element, view, this.controls);
+      if ("brush" in element.dataset) enableBrush(element, view, this.channel);
     }
     this.main.classList.remove("building");
   }
 
   async #show(reply, request) {
     if (reply.visitor) this.address.remember(reply.visitor);
+    if (reply.download) download(reply.download);
     if (reply.page) await this.#build(reply.page);
     Object.assign(this.#afterDrag.ranges, reply.ranges);
     Object.assign(this.#afterDrag.limits, reply.limits);
@@ -107,7 +110,9 @@ export function render({ model }) {
   const dashboard = new Dashboard(model, root);
   model.on("after_render", () => {
     // JupyterLab cannot see inputs in a shadow root, and would take their keys as its shortcuts.
-    for (let node = root; node; node = node.getRootNode().host) node.dataset.lmSuppressShortcuts = true;
+    root.addEventListener("focusin", () => {
+      for (let node = root; node; node = node.getRootNode().host) node.dataset.lmSuppressShortcuts = true;
+    });
     dashboard.address.start();
   });
   return root;

@@ -23,7 +23,9 @@ class Marks {
     marks.forEach((mark, i) => {
       const node = this.layer.children[i] ?? this.layer.appendChild(document.createElement("div"));
       node.className = `${mark.sets ? `handle along-${mark.axis}` : "label"} ${mark.style}`;
-      (node.firstChild ?? node.appendChild(document.createElement("span"))).textContent = mark.text;
+      const lettering = node.firstChild ?? node.appendChild(document.createElement("span"));
+      if (mark.math) lettering.innerHTML = mark.math;
+      else lettering.textContent = mark.text;
       // A handle repeats a slider, which is the route for screen readers.
       node.ariaHidden = true;
       if (mark.sets) node.tabIndex = -1;

@@ -1,5 +1,14 @@
 // The page's Bokeh figures. They live in a document of their own, so nothing is echoed to Python.
 
+function unpack(_key, value) {
+  const packed = value?.f4 ?? value?.f8 ?? value?.u1;
+  if (typeof packed !== "string") return value;
+  const text = atob(packed), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  if (value.shape) return new (Bokeh.require("core/util/ndarray").Uint8NDArray)(bytes.buffer, value.shape);
+  return new (value.f4 === undefined ? Float64Array : Float32Array)(bytes.buffer);
+}
+
 class Plots {
   views = {};
   #document = null;
@@ -24,7 +33,9 @@ class Plots {
 
   show(root, { sources = {}, properties = {}, descriptions = {} }) {
     for (const [name, values] of Object.entries(properties)) this.#models.get(name).setv(values);
-    for (const [name, columns] of Object.entries(sources)) this.#models.get(name).data = columns;
+    for (const [name, columns] of Object.entries(sources)) {
+      this.#models.get(name).data = JSON.parse(columns, unpack);
+    }
     for (const [name, text] of Object.entries(descriptions)) {
       root.querySelector(`[data-plot="${name}"] .canvas`).ariaLabel = text;
     }

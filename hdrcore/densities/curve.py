@@ -1,12 +1,14 @@
 """A density drawn with straight lines between points. Estimates take this form."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import Floats
+from ..region import Region1D
 from .formula import Formula
 from .profile import Profile
 
@@ -60,6 +62,31 @@ class Curve(Formula):
         x = np.concatenate((self.x, [low, high], np.nextafter(self.x[[0, -1]], [-np.inf, np.inf])))
         x = np.unique(x[(x >= low) & (x <= high)])
         return x, self.pdf(x)
+
+
+class Spiked(Curve):
+    """A curve whose spikes, `width` wide, stand for point masses and are reported as points."""
+
+    def __init__(self, curve: Curve, points: Floats, width: float) -> None:
+        super().__init__(curve.x, curve.heights, curve.support, curve.period)
+        self.points, self.width = points, width
+
+    def _snapped(self, x: Floats) -> Floats:
+        nearest = self.points[np.abs(x[..., None] - self.points).argmin(axis=-1)]
+        return np.where(np.abs(x - nearest) <= 1.5 * self.width, nearest, x)
+
+    @property
+    def mode(self) -> float:
+        return float(self._snapped(self.x[self.heights.argmax()]))
+
+    def region_over(self, footprint: Floats, threshold: float = np.nan) -> Region1D:
+        ends = self._snapped(footprint)
+        whole = ends + np.isin(ends, self.points) * np.array([-1.5, 1.5]) * self.width
+        return (
+            replace(super().region_over(whole, threshold), intervals=ends)
+            if not self.period
+            else super().region_over(footprint, threshold)
+        )
 
 
 def blend(

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..checks import Floats
-from ..densities.counts import Counts
-from ..densities.curve import Curve, blend, box, wrapped
+from ..densities.curve import Curve, Spiked, blend, box, wrapped
 from ..densities.line import Density1D
 from ..draws import Draws
 from ..preparation import Column
@@ -14,8 +12,11 @@ from .bins import FREEDOM_COST, Bins, Candidate, make_bins
 from .edges import Edge, find_edges
 from .groups import group_borders
 from .growing_mixture import fit_mixture
+from .home_family import fit_home_family
+from .lattice import are_counts, fit_counts, table_density
 from .log_spline import fit_spline
 from .method import Method
+from .walls import filled_at_poles, levelled_at_walls
 from .warp_choice import best_warp
 from .warps import Warp
 
@@ -24,38 +25,18 @@ _SIMPLE = 5.0  # degrees of freedom under which a mixture has nothing to add
 _TEMPERATURE = 3.5  # a candidate this much worse in deviance gets 1/e of the weight
 _FEWEST_IN_GROUP = 5
 _SPIKE = 1e-7  # a point mass's width, as a share of the range
-_MOST_COUNTS, _FEW_COUNTS = 100_000, 12
 
 
 def _flat(bins: Bins) -> Candidate:
-    expected = bins.counts.sum() * np.diff(bins.edges) / np.ptp(bins.edges)
+    expected = np.diff(bins.edges) * bins.exposure
+    expected *= bins.counts.sum() / expected.sum()
     deviance = 2 * (expected.sum() - bins.counts @ np.log(expected))
     return Candidate(box(*bins.edges[[0, -1]]), deviance + FREEDOM_COST, 1)
 
 
-def _levelled_at_walls(curve: Curve, bins: Bins) -> Curve:
-    """Remove a dip or a spike against a wall, if it is no more than chance would make."""
-    heights, size = curve.heights.copy(), bins.counts.sum()
-    for edge, inward in zip(bins.ends, (slice(None), slice(None, None, -1)), strict=True):
-        x, near = curve.x[inward], heights[inward]
-        for _ in range(2 if edge.is_wall else 0):  # a spike can hide a dip
-            rising = np.diff(near) > 0
-            turn = int((rising != rising[0]).argmax())
-            mass = abs(np.diff(curve.cdf(x[[0, turn]]))[0])
-            change = size * (near[turn] * abs(x[turn] - x[0]) - mass)
-            if (
-                not turn
-                or mass > 0.2
-                or change**2 > (size * mass if rising[0] else 4 * size * mass + 4)
-            ):
-                break
-            near[:turn] = near[turn] * np.linspace(1.001 if rising[0] else 0.999, 1, turn + 1)[:-1]
-            if rising[0]:
-                break
-    return Curve(curve.x, heights)
-
-
-def _average(bins: Bins, circular: bool) -> Curve:
+def _candidates(bins: Bins, circular: bool) -> list[Candidate]:
+    if not circular and (plain := fit_home_family(bins, Warp())):
+        return [plain]
     candidates = [fit_spline(bins, Warp(), circular)]
     is_enough = bins.counts.sum() >= 10 and len(bins.counts) >= 5
     if is_enough and not circular and candidates[0].degrees_of_freedom > _QUADRATIC:
@@ -63,6 +44,11 @@ def _average(bins: Bins, circular: bool) -> Curve:
         freedom = min(candidates, key=lambda candidate: candidate.score).degrees_of_freedom
         if freedom > _SIMPLE:
             candidates.append(fit_mixture(bins, most=int(freedom / 3) + 3))
+    return candidates
+
+
+def _average(bins: Bins, circular: bool) -> Curve:
+    candidates = _candidates(bins, circular)
     best = min(candidates, key=lambda candidate: candidate.score)
     if all(edge.is_wall for edge in bins.ends) and _flat(bins).score < best.score:
         return _flat(bins).curve
@@ -70,7 +56,7 @@ def _average(bins: Bins, circular: bool) -> Curve:
     x = best.curve.x
     heights = sum(share * one.curve.pdf(x) for share, one in zip(shares, candidates, strict=True))
     curve = Curve(x, np.asarray(heights))
-    return curve if circular else _levelled_at_walls(curve, bins)
+    return curve if circular else levelled_at_walls(filled_at_poles(curve, bins), bins)
 
 
 def _fit_group(draws: Draws, ends: tuple[Edge, Edge], circular: bool = False) -> Curve:
@@ -83,9 +69,11 @@ def _fit_group(draws: Draws, ends: tuple[Edge, Edge], circular: bool = False) ->
 
 
 def _spike(value: float, draws: Draws) -> Curve:
+    """Spikes are equally wide, so that the heavier is the higher."""
     low, high = draws.values[[0, -1]]
-    reach = draws.step / 2 or max(_SPIKE * (high - low), 8 * np.spacing(abs(value)))
-    return box(max(value - reach, low), min(value + reach, high))
+    reach = draws.step / 2 or max(_SPIKE * (high - low), 8 * np.spacing(max(-low, high)))
+    start = max(min(value - reach, high - 2 * reach), low)
+    return box(start, start + 2 * reach)
 
 
 def _fit_groups(draws: Draws) -> Curve:
@@ -93,7 +81,8 @@ def _fit_groups(draws: Draws) -> Curve:
     parts = []
     for start, stop in zip(borders, borders[1:], strict=False):
         share, group = draws.part(start, stop)
-        if len(group) < len(draws) and group.effective_size < _FEWEST_IN_GROUP:
+        count = group.effective_size if draws.rounded else min(group.effective_size, len(group))
+        if len(group) < len(draws) and count < _FEWEST_IN_GROUP:
             # Strays are spread thinly, halfway to their neighbours.
             low, high = draws.cell_edges(np.array([start, stop])).clip(values[0], values[-1])
             parts.append((share, box(low, high)))
@@ -130,53 +119,31 @@ def _fit_circle(draws: Draws, period: float) -> Curve:
 
 def _fit_curve(column: Column) -> Curve:
     draws, points = column.draws, column.point_masses
-    if points is None or draws.weights is None or (~points).sum() < 2:
+    if points is None or draws.weights is None:
         return _fit_circle(draws, draws.period) if draws.period else _fit_groups(draws)
-    share = float(draws.weights[~points].sum())
-    rest = replace(
-        draws,
-        values=draws.values[~points],
-        weights=draws.weights[~points] / share,
-        effective_size=draws.effective_size * share,
-    )
-    smooth = _fit_curve(Column(rest, None, []))
+    points = points | ((~points).sum() < 3)
     spikes = [_spike(value, draws) for value in draws.values[points]]
-    support = min(smooth.support[0], draws.values[0]), max(smooth.support[1], draws.values[-1])
-    parts = [(share, smooth), *zip(draws.weights[points], spikes, strict=True)]
-    return blend(parts, support, draws.period)
-
-
-def are_counts(draws: Draws) -> bool:
-    """Whole numbers, a few multiples of some unit, or a handful of levels."""
-    if not draws.step or draws.period or np.ptp(draws.values) > _MOST_COUNTS * draws.step:
-        return False
-    low, high = draws.values[[0, -1]] / draws.step
-    multiples = abs(low - round(low)) < 1e-6
-    return len(draws) <= 4 or (multiples and (draws.step == 1 or 0 <= low < high <= 30))
-
-
-def _agree(observed: Floats, smooth: Floats, size: float) -> bool:
-    """Whether frequencies differ from the smooth fit by no more than chance."""
-    misfits = 4 * size * (np.sqrt(observed) - np.sqrt(smooth)) ** 2
-    misfits = misfits[size * np.maximum(observed, smooth) > 3]
-    return bool(misfits.sum() <= 1.2 * len(misfits) + 4 * np.sqrt(2 * len(misfits)))
-
-
-def _fit_counts(column: Column) -> Counts:
-    draws = column.draws
-    low, high = draws.values[[0, -1]]
-    edges = low + draws.step * (np.arange(round((high - low) / draws.step) + 2) - 0.5)
-    masses = draws.masses(edges)
-    if len(draws) > _FEW_COUNTS:
-        # The outer counts keep whole cells here, where a rounded value would stop at its wall.
-        widened = replace(draws, bounds=(edges[0], edges[-1]))
-        smooth = np.diff(_fit_curve(replace(column, draws=widened)).cdf(edges)).clip(0)
-        masses = smooth if _agree(masses, smooth, draws.effective_size) else masses
-    support = max(draws.bounds[0], 0 if low >= 0 else -np.inf), draws.bounds[1]
-    return Counts(float(low), draws.step, masses, support)
+    parts, support = list(zip(draws.weights[points], spikes, strict=True)), draws.bounds
+    if not points.all():
+        share = float(draws.weights[~points].sum())
+        rest = replace(
+            draws,
+            values=draws.values[~points],
+            weights=draws.weights[~points] / share,
+            effective_size=draws.effective_size * share,
+        )
+        smooth = _fit_curve(Column(rest, None, []))
+        parts.append((share, smooth))
+        support = min(smooth.support[0], draws.values[0]), max(smooth.support[1], draws.values[-1])
+    curve = blend(parts, support, draws.period)
+    return Spiked(curve, draws.values[points], float(np.ptp(spikes[0].x)))
 
 
 @dataclass(frozen=True)
 class Automatic(Method):
     def fit_line(self, column: Column) -> Density1D:
-        return _fit_counts(column) if are_counts(column.draws) else _fit_curve(column)
+        if are_counts(column.draws):
+            return fit_counts(column, _fit_curve)
+        if column.is_table and not column.draws.period:
+            return table_density(column.draws)
+        return _fit_curve(column)

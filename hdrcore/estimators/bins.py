@@ -16,7 +16,6 @@ BINS_A_PIECE = 4
 FREEDOM_COST = 4.0
 _MOST_PIECES = 72
 _TAIL_BINS = np.array([0.25, 0.55, 0.9, 1.4, 2.1, 3, 4.5, 7])  # in e-folds of the tail
-_WITHIN_BIN = (np.arange(3) + 0.5) / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +33,11 @@ def spline_pieces(effective_size: float) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Bins:
-    """`counts` sum to the effective size."""
+    """`counts` are effective draws. A bin expects its mass times its `exposure`, at most 1."""
 
     edges: Floats
     counts: Floats
+    exposure: Floats
     ends: tuple[Edge, Edge]
 
     def _tail(self, warp: Warp, side: int) -> Floats:
@@ -56,11 +56,12 @@ class Bins:
             reach = np.append(reach[reach < 0.9 * room], room)
         return end + outward * reach[reach > 0]
 
-    def warped(self, warp: Warp) -> tuple[Floats, Floats]:
-        """Edges and counts on the warped axis, with empty bins added along each tail."""
+    def warped(self, warp: Warp) -> tuple[Floats, Floats, Floats]:
+        """Edges, counts and exposure on the warped axis, with empty bins along each tail."""
         below, above = self._tail(warp, 0), self._tail(warp, 1)
         edges = np.concatenate((below[::-1], warp.forward(self.edges), above))
-        return edges, np.concatenate((0 * below, self.counts, 0 * above))
+        added = len(below), len(above)
+        return edges, np.pad(self.counts, added), np.pad(self.exposure, added, "edge")
 
     def curve(self, x: Floats, log_heights: Floats) -> Curve:
         """End exactly on each wall, and never rise past the last draw."""
@@ -73,8 +74,10 @@ class Bins:
 
 
 def points_within(edges: Floats) -> Floats:
-    inner = edges[:-1, None] + np.diff(edges)[:, None] * _WITHIN_BIN
-    return np.concatenate((edges[:1], inner.ravel(), edges[-1:]))
+    """Three a bin, and more in a wide one, where straight lines would add mass."""
+    each = np.ceil(np.diff(edges) / 0.2).clip(3, 30).astype(np.intp)
+    places = np.interp(np.arange(each.sum()) + 0.5, np.append(0, each.cumsum()), edges)
+    return np.concatenate((edges[:1], places, edges[-1:]))
 
 
 def _edges(draws: Draws, low: float, high: float, centre: float, scale: float) -> Floats:
@@ -115,5 +118,6 @@ def make_bins(draws: Draws, ends: tuple[Edge, Edge]) -> tuple[Bins, float, float
         )
         for edge in ends
     )
-    counts = draws.masses(edges[kept]) * max(draws.effective_size, 2)
-    return Bins(standard[kept], counts, (lower, upper)), float(centre), float(scale)
+    exposure = draws.reliability(edges[kept])
+    counts = draws.masses(edges[kept]).clip(0) * max(draws.effective_size, 2) * exposure
+    return Bins(standard[kept], counts, exposure, (lower, upper)), float(centre), float(scale)

@@ -20,6 +20,7 @@ def group_borders(draws: Draws) -> Ints:
         return np.array([0, len(draws)])
     picked = draws.index_at((np.arange(count) + 0.5) / count)
     picked = np.concatenate(([0], picked, [len(draws) - 1]))
+    picked = picked if draws.rounded else np.unique(picked)  # a heavy draw is still one draw
     x, here = values[picked], np.arange(len(picked) - 1)
     reach = min(_NEIGHBOURS, count // 3)
     before = x[here] - x[np.maximum(here - reach, 0)]

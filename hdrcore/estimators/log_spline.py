@@ -31,7 +31,7 @@ def fit_spline(bins: Bins, warp: Warp, circular: bool = False) -> Candidate:
     """On a circle the bins span one turn, and the von Mises family is at home."""
     from scipy.interpolate import BSpline  # slow to import, and formulas never need it
 
-    inner, (edges, counts) = warp.forward(bins.edges), bins.warped(warp)
+    inner, (edges, counts, exposure) = warp.forward(bins.edges), bins.warped(warp)
     widths = np.maximum(np.diff(edges), 1e-300)
     pieces = max(min(spline_pieces(counts.sum()), len(bins.counts) // 2), 4 if circular else 1)
     joints = np.interp(np.linspace(0, len(inner) - 1, pieces + 1), np.arange(len(inner)), inner)
@@ -48,7 +48,7 @@ def fit_spline(bins: Bins, warp: Warp, circular: bool = False) -> Candidate:
     design = np.hstack((BSpline.construct_fast(knots, sharing, 3)(middles), terms(middles)))
     roughness, splined = np.zeros((pieces, design.shape[1])), sharing.shape[1]
     roughness[:, :splined] = _third_derivative(knots) @ sharing
-    fit = fit_counts(design, np.log(widths), counts, roughness, circular)
+    fit = fit_counts(design, np.log(widths * exposure), counts, roughness, circular)
 
     u = points_within(edges)
     log_heights = BSpline.construct_fast(knots, sharing @ fit.coefficients[:splined], 3)(u)

@@ -55,7 +55,8 @@ def fit_counts(
     design: Floats, offset: Floats, counts: Floats, roughness: Floats, circular: bool = False
 ) -> Fit:
     """Fit log E[counts] = offset + design @ coefficients, with roughness @ coefficients small."""
-    nearby, variances = _neighbourhoods(len(roughness), circular), np.ones(len(roughness))
+    nearby = _neighbourhoods(len(roughness), circular)
+    variances: Floats = np.ones(len(roughness))
 
     def evaluate(coefficients: Floats) -> tuple[float, Floats, float]:
         predictor = np.minimum(offset + design @ coefficients, 50)

@@ -22,7 +22,7 @@ def _offsets(bins: Bins, side: int) -> Floats:
 def _misfits(warps: list[Warp], bins: Bins) -> Floats:
     """The deviance of each warp's home family, after three steps of reweighted least squares."""
     kept = np.unique(np.linspace(0, len(bins.counts), _COARSE_BINS + 1).round().astype(int))
-    counts, x = np.add.reduceat(bins.counts, kept[:-1]), bins.edges[kept]
+    counts, x = np.add.reduceat(bins.counts / bins.exposure, kept[:-1]), bins.edges[kept]
     edges = np.array([warp.forward(x) for warp in warps])
     widths = np.maximum(np.diff(edges), 1e-300)
     u, offset = edges[:, 1:] - widths / 2, np.log(widths)

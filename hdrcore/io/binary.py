@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from ..cautions import Caution
 from ..errors import InputError
 from .columns import Columns, from_array, from_arrays
 from .layout import find_layout
@@ -82,13 +83,14 @@ def _sheet_rows(sheet: Any, path: Path, limits: Limits) -> list[tuple[int, list[
 
 
 def _read_workbook(path: Path, limits: Limits) -> Columns:
-    """The first sheet that holds a table of numbers."""
+    """The sheet that holds the largest table of numbers."""
     import openpyxl
 
     refusal = InputError("The workbook has no sheet with a table of numbers.")
     with path.open("rb") as stream, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        tables = []
         for sheet in book.worksheets:
             rows = _sheet_rows(sheet, path, limits)
             try:
@@ -100,8 +102,16 @@ def _read_workbook(path: Path, limits: Limits) -> Columns:
             block = parse_rows(without_footer(rows[layout.start :], layout, found), layout)
             columns = to_columns([block], layout, f"Excel sheet {sheet.title!r}")
             columns.cautions = found
-            return columns
-    raise refusal
+            tables.append(columns)
+    if not tables:
+        raise refusal
+    largest = max(tables, key=lambda table: len(table) * len(table.numbers))
+    largest.cautions += [
+        Caution("layout", f"{other.format} was left out.")
+        for other in tables
+        if other is not largest
+    ]
+    return largest
 
 
 def read_parquet(path: Path, limits: Limits) -> Columns:

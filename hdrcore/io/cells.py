@@ -47,6 +47,7 @@ def to_number(cell: str, decimal: Decimal = ".") -> float | None:
         return math.nan
     if len(cell) > 400 or "_" in cell:
         return None
+    cell = cell.strip("%$€£ \xa0")
     if negative := _ACCOUNTED.fullmatch(cell):
         cell = f"-{negative[1] or negative[2]}"
     if _GROUPED[decimal].fullmatch(cell):
@@ -82,6 +83,6 @@ def decimal_mark(cells: Iterable[str], usual: Decimal | None) -> Decimal:
     if (usual or ".") not in unclear:
         raise InputError(
             f"{unclear!r} is ambiguous: its mark could be for decimals or thousands. Save the file "
-            "without thousands separators, or with commas between columns and decimal points."
+            "with no thousands separators, and with decimal points and commas between columns."
         )
     return usual or "."

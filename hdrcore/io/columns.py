@@ -109,7 +109,7 @@ def from_arrays(arrays: Mapping[str, NDArray[Any]], format: str) -> Columns:
             continue
         if array.shape[: len(lead)] != lead or not array.size:
             found.cautions.append(
-                Caution("layout", f"{name} was left out: it has no value a draw.")
+                Caution("layout", f"{name} was left out: its length differs from the rest.")
             )
             continue
         is_labelled = labels is not None and array is largest and array.ndim == len(lead) + 1

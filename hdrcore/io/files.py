@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import InputError
 from ..progress import tracked
 from ..samples import Samples
@@ -66,6 +68,8 @@ def _read_file(path: Path, given: Sequence[Path], limits: Limits) -> Reading:
         columns = _columns(path, limits)
         if not len(columns):
             raise InputError("No rows of numbers were found.")
+        if len(columns) == 1 and not columns.has_header:  # a list of numbers along one line
+            columns.numbers, columns.texts = {"x1": np.concatenate([*columns.numbers.values()])}, {}
         if stan.is_stan(columns):
             return stan.read_stan(columns, path.name)
         chain = getdist.read_chain(columns, path, given) if columns.format == "Table" else None

@@ -27,6 +27,7 @@ class Layout:
     start: int
     header: Row | None
     is_header_a_comment: bool
+    is_ragged: bool = False  # later columns end early, with no separators left in their place
 
 
 def split(line: str, delimiter: Delimiter) -> Row:
@@ -41,10 +42,21 @@ def split(line: str, delimiter: Delimiter) -> Row:
         raise InputError(f"A line is not a row of a table: {error}.") from error
 
 
+def _ragged_width(rows: list[Row]) -> int:
+    """The header's width, if the rows start as wide and then get narrower for good."""
+    widths = [len(row) for row in rows]
+    narrows = (
+        len(rows) > 4
+        and widths == sorted(widths, reverse=True)
+        and widths[2] == widths[0] > widths[-2]
+    )
+    return widths[0] if narrows and not any(map(is_number, rows[0])) else 0
+
+
 def _usual_width(rows: list[Row]) -> int:
     """That of most rows with a number, the wider if there is a tie."""
     widths = Counter(len(row) for row in rows if any(map(is_number, row[:50])))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+    return _ragged_width(rows) or max(widths, key=lambda width: (widths[width], width), default=0)
 
 
 def _is_one_column_of_decimals(lines: list[str]) -> bool:
@@ -63,6 +75,8 @@ def _is_one_column_of_decimals(lines: list[str]) -> bool:
 def find_delimiter(lines: list[str], comment: str) -> Delimiter:
     """The csv module's Sniffer splits decimal commas, and knows no runs of spaces."""
     for delimiter in "\t;|,":
+        if delimiter in lines[0] and _ragged_width([split(line, delimiter) for line in lines]):
+            return delimiter
         rows = [split(line, delimiter) for line in lines[-40:]]
         width = _usual_width(rows)
         fitting = [row for row in rows if len(row) == width]
@@ -192,4 +206,6 @@ def find_layout(
     ):
         header = commented
     names = distinct_names(header) if header else [f"x{number}" for number in range(1, width + 1)]
-    return Layout(names, is_numeric, decimal, start, header, header is commented)
+    return Layout(
+        names, is_numeric, decimal, start, header, header is commented, bool(_ragged_width(rows))
+    )

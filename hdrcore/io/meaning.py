@@ -16,6 +16,7 @@ _LOG_WEIGHTS = {"logweight", "logweights", "lnweight", "lnweights", "logw", "log
 _CHAINS = {"chain", "chainid", "walker"}
 _STEPS = {"draw", "iter", "iteration", "gen", "generation", "step"}
 _ROW_NUMBERS = {"sample", "state", "index", "id", "row", "rownames", "unnamed:0", "level0"}
+_OF_BODIES = ("height", "length", "age", "sex", "species", "bmi", "diet", "girth", "size", "price")
 _LOG_DENSITIES = ("lp__", "log_prob__", "minuslogpost")
 
 
@@ -30,7 +31,7 @@ def _is_whole(column: Floats) -> bool:
 def _counts_rows(column: Floats, chains: Ints) -> bool:
     """Whole numbers that rise within each chain, but for the odd restart."""
     steps = np.diff(column)[np.diff(chains) == 0]
-    return bool(_is_whole(column) and (steps > 0).any() and (steps >= 0).mean() >= 0.9)
+    return bool(_is_whole(column) and len(steps) and (steps > 0).mean() >= 0.9)
 
 
 def _weight_column(columns: Columns, names: list[str], is_sampler: bool) -> str | None:
@@ -38,16 +39,21 @@ def _weight_column(columns: Columns, names: list[str], is_sampler: bool) -> str 
         values = columns.numbers[name]
         if _key(name) in _LOG_WEIGHTS:
             return name
-        if _key(name) in _WEIGHTS:
-            # Sampling weights come down to 1 or less. Body weights and fitted weights do not.
-            lowest = np.nanmin(values)
-            is_measured = lowest > max(1, 0.1 * np.nanmedian(values)) or (values < 0).mean() > 0.05
-            if not is_measured or (is_sampler and lowest >= 0 and name is names[0]):
-                return name
-            note = (
-                f"{name!r} was read as a variable, since its values are not like sampling weights."
-            )
-            columns.cautions.append(Caution("layout", note))
+        if _key(name) not in _WEIGHTS:
+            continue
+        # Sampling weights come down to 1 or less, and do not stand beside a height or an age.
+        lowest, others = np.nanmin(values), map(_key, [*names, *columns.texts])
+        is_measured = lowest > max(1, 0.1 * np.nanmedian(values)) or (values < 0).mean() > 0.05
+        is_measured = is_measured or any(other.startswith(_OF_BODIES) for other in others)
+        if is_sampler and lowest >= 0:
+            return name
+        taken = (
+            "a variable, not as sampling weights"
+            if is_measured
+            else "sampling weights, not as a variable"
+        )
+        columns.cautions.append(Caution("layout", f"{name!r} was read as {taken}."))
+        return None if is_measured else name
     return None
 
 
@@ -127,7 +133,17 @@ def interpret(columns: Columns, title: str) -> Reading:
     elif format == "Table" and "gen" in known and {"lnl", "lnlike"} & known:
         format = "MrBayes"
     is_markov = columns.is_markov or bool(chain or steps) or format in ("BEAST", "MrBayes")
-    weight = _weight_column(columns, names, bool(own)) if is_named else None
+    # Where text tells rows apart, as in a long table of several parameters, they are no one chain.
+    is_markov = is_markov and not any(
+        name not in (chain, INDEX) and (text != text[0]).any() for name, text in texts.items()
+    )
+    if is_markov and steps and not chain:
+        chains = np.append(0, np.cumsum(np.diff(numbers[steps[0]]) < 0))
+    weight = (
+        _weight_column(columns, names, bool(own) and is_markov or "minuslogpost" in own)
+        if is_named
+        else None
+    )
     return Reading(
         title,
         format,

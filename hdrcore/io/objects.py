@@ -66,7 +66,7 @@ def from_dataset(data: Any, most_columns: int = LOCAL.columns) -> Columns:
             or not variable.size
         ):
             found.cautions.append(
-                Caution("layout", f"{name} was left out: it has no number a draw.")
+                Caution("layout", f"{name} was left out: it does not hold draws.")
             )
             continue
         variable = variable.transpose(*drawn, ...)
@@ -119,4 +119,14 @@ def as_samples(data: Any) -> Samples:
     """An object in memory is taken as it is, with no burn-in dropped."""
     if isinstance(data, str | os.PathLike):
         raise InputError("This is a file name. Read the file first, with read_samples.")
+    if (
+        isinstance(data, np.ndarray)
+        and data.dtype == float
+        and data.ndim == 2
+        and len(data) >= data.shape[1] > 0
+        and not np.ma.isMaskedArray(data)
+    ):
+        # The usual large input, which needs no copy.
+        names = [f"x{number}" for number in range(1, data.shape[1] + 1)]
+        return Samples(names, data, np.broadcast_to(1.0, len(data)), np.broadcast_to(0, len(data)))
     return data if isinstance(data, Samples) else interpret(to_columns(data), "draws").samples(0)

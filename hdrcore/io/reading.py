@@ -35,6 +35,7 @@ class Reading:
     bounds: dict[str, Bounds] = field(default_factory=dict)
     periods: dict[str, float] = field(default_factory=dict)
     cautions: tuple[Caution, ...] = ()
+    files: tuple[str, ...] = ()
     table: Floats | None = None  # whose rows `variables` are, if they share one array
 
     def _weights(self, name: str | None) -> Floats:
@@ -145,7 +146,7 @@ def _joined(parts: Sequence[dict[str, Any]]) -> dict[str, Any]:
 def join_chains(parts: Sequence[Reading], title: str) -> Reading:
     first = parts[0]
     if len(parts) == 1:
-        return replace(first, title=title)
+        return replace(first, title=title, files=(first.title,))
     for part in parts:
         if differing := {*first.variables, first.weight_column} ^ {
             *part.variables,
@@ -172,6 +173,7 @@ def join_chains(parts: Sequence[Reading], title: str) -> Reading:
         title=title,
         variables=dict(zip(first.variables, table, strict=True)),
         table=table,
+        files=tuple(part.title for part in parts),
         aside=aside,
         log_density=first.log_density if first.log_density in aside else None,
         texts=_joined([part.texts for part in parts]),

@@ -1,6 +1,7 @@
 """Collecting rows of cells into columns, and naming the cell at fault when one will not do."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from .columns import Columns
 from .layout import Layout, Row
 
 Block = tuple[Floats, list[Any]]  # numbers shaped (columns, rows), and the text columns
-_TOTALS = {"total", "totals", "sum", "grand total", "mean", "average"}
+_TOTALS = {"total", "totals", "sum", "grand total", "mean", "average", "median", "min", "max"}
+_TOTALS |= {"sd", "std", "stdev", "st dev", "se", "sem", "variance", "count", "n"}
 
 
 def _numbers(line: int, row: Row, layout: Layout) -> list[float]:
@@ -39,6 +41,7 @@ def parse_rows(rows: Iterable[tuple[int, Row]], layout: Layout) -> Block:
     numbers, texts = [], []
     for line, row in rows:
         if row != layout.header and any(cell.strip() for cell in row):
+            row = row + [""] * (len(layout.names) - len(row)) * layout.is_ragged
             numbers.append(_numbers(line, row, layout))
             texts.append(
                 [
@@ -55,20 +58,24 @@ def parse_rows(rows: Iterable[tuple[int, Row]], layout: Layout) -> Block:
 def without_footer(
     rows: list[tuple[int, Row]], layout: Layout, found: list[Caution]
 ) -> list[tuple[int, Row]]:
-    """Take off a last row that is cut short, or that holds totals."""
-    while rows and not any(cell.strip() for cell in rows[-1][1]):
-        rows = rows[:-1]
-    if not rows:
+    """Take off a last row that is cut short, and closing rows of totals."""
+    rows = [(line, row) for line, row in rows if any(cell.strip() for cell in row)]
+    if rows and len(rows[-1][1]) < len(layout.names) and not layout.is_ragged:
+        found.append(
+            Caution("dropped", f"Line {rows.pop()[0]:,} is incomplete, and was dropped.", 1)
+        )
+    footer = sum(1 for _ in takewhile(lambda numbered: is_totals(numbered[1]), reversed(rows)))
+    labels = {tuple(row[:1]) for _, row in rows[len(rows) - footer :]}
+    if (
+        not 0 < footer < len(rows)
+        or len(labels) < footer
+        or any(is_totals(row) for _, row in rows[:-footer])
+    ):
         return rows
-    line, last = rows[-1]
-    if len(last) < len(layout.names):
-        why = "is incomplete"
-    elif is_totals(last) and not any(is_totals(row) for _, row in rows[:-1]):
-        why = "holds totals"
-    else:
-        return rows
-    found.append(Caution("dropped", f"The last row (line {line:,}) {why}, and was dropped.", 1))
-    return rows[:-1]
+    found.append(
+        Caution("dropped", f"The totals from line {rows[-footer][0]:,} on were dropped.", footer)
+    )
+    return rows[:-footer]
 
 
 def to_columns(blocks: list[Block], layout: Layout, format: str) -> Columns:

@@ -160,7 +160,7 @@ def _read(stream: IO[str], path: Path, limits: Limits) -> Columns:
                 blocks[-5].result()  # keeps the text in memory to a few blocks
         done = [block.result() for block in blocks]
     # The last rows are looked at one by one, since a footer or a half-written row may be there.
-    cut = last[0].rfind("\n", 0, max(len(last[0].rstrip(" \t\n,;|")) - 200, 0)) + 1
+    cut = last[0].rfind("\n", 0, max(len(last[0].rstrip(" \t\n,;|")) - 600, 0)) + 1
     body = last[0][: 0 if last[0].count('"', 0, cut) % 2 else cut]
     found: list[Caution] = []
     ending = _numbered(last[0][len(body) :], last[1] + _count_lines(body), delimiter)

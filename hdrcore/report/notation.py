@@ -80,7 +80,9 @@ def union(intervals: Floats, latex: bool, exact: bool = False) -> str:
             halves.min(where=halves >= half / 10, initial=half), [low, high]
         )
         ends = f"[{notation.number(low)}, {notation.number(high)}]"
-        written.append(_exactly(low, high, latex) if exact else notation.scaled(ends, latex, False))
+        written.append(
+            _exactly(low, high, latex) if exact or not half else notation.scaled(ends, latex, False)
+        )
     return (r" \cup " if latex else " ∪ ").join(written)
 
 

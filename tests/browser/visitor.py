@@ -69,6 +69,12 @@ class Visitor:
         self.page.locator("[type=file]").set_input_files(paths)
         self.settle()
 
+    def export(self, kind, group):
+        self.press("Export")
+        with self.page.expect_download() as download:
+            self.press(kind, group)
+        return download.value.path().read_bytes()
+
     def text(self, slot):
         return self.page.locator(f"[data-text={slot}]")
 

@@ -268,3 +268,35 @@ def test_a_steep_rise_is_not_taken_for_a_pole():
     for seed in range(60):
         draws = 1.5 + np.random.default_rng(seed).gamma(2.5, 0.5, 2000)
         assert h.estimate(draws).mode == pytest.approx(2.25, abs=0.2)
+
+
+@pytest.mark.parametrize("tilt", [1, 1.5])
+def test_a_heavy_draw_in_a_tail_is_no_peak(r, tilt):
+    for x in r.normal(size=(3, 5000)):
+        summary = h.summarize(x, log_weights=tilt * x)
+        assert summary.mode == pytest.approx(tilt, abs=0.45)
+        assert len(summary.pieces) == 1
+
+
+@pytest.mark.parametrize(
+    "truth", [stats.nbinom(0.3, 0.001), stats.zipf(2), stats.gamma(0.05), stats.beta(0.1, 0.1)]
+)
+def test_sharp_poles_and_long_tailed_counts_hold_their_mass(r, truth):
+    region = h.hdr(h.estimate(truth.rvs(5000, random_state=r)), 0.9)
+    assert len(region.intervals) <= 2
+    assert region.contains(truth.rvs(50_000, random_state=r)).mean() == pytest.approx(
+        0.9, abs=0.025
+    )
+
+
+def test_levels_and_frequency_tables(r):
+    doses = r.choice([0.1, 0.25, 1, 3], 500, p=[0.4, 0.02, 0.3, 0.28])
+    assert h.summarize(doses, 0.9).text == "{0.1} ∪ {1} ∪ {3}"
+    assert ends(np.arange(30), 0.9, weights=stats.poisson(3).pmf(np.arange(30))).tolist() == [
+        [1, 6]
+    ]
+    assert ends(np.append(r.poisson(3, 4000), 999_999), 0.9).tolist() in ([[1, 6]], [[0, 5]])
+
+
+def test_chains_that_disagree(r):
+    assert "r_hat" in kinds(h.summarize(r.normal([[0], [0], [3]], size=(3, 500))))

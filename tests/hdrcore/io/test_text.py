@@ -171,3 +171,18 @@ def test_only_samples_or_an_input_error_come_out(tmp_path_factory, content):
         samples = h.read_samples(path)
         assert samples.values.shape == (len(samples.weights), len(samples.names))
         assert samples.weights.max() > 0
+
+
+def test_spreadsheet_habits(read):
+    rows = "".join(f"r{i},{i}%\n" for i in range(5))
+    assert read(f"name,share\n{rows}\nTotal,10%\nSD,1.6%\n")["share"].tolist() == [0, 1, 2, 3, 4]
+    assert_array_equal(read("a,b\n1.5,2\n3,4\n5\n6\n7\n")["b"], [2, 4, np.nan, np.nan, np.nan])
+    assert read("1.5 2 3 4").values.shape == (4, 1)
+    assert read("height,weight\n20,0.8\n21,0.9\n").names == ["height", "weight"]
+
+
+def test_a_long_table_of_several_parameters_is_not_trimmed(read):
+    rows = "".join(
+        f"{i},1,{name},{mean + i % 7}\n" for name, mean in (("a", 900), ("b", 0)) for i in range(99)
+    )
+    assert len(read("Iteration,Chain,Parameter,value\n" + rows)) == 198

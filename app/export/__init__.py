@@ -1,0 +1,1 @@
+"""What a page leaves with: a figure, a table and a script. No Panel."""

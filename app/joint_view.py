@@ -1,0 +1,173 @@
+"""Several runs as one triangle: what the joint page shows, and the triangle command writes."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hdrcore import Histogram
+from hdrcore.cautions import Caution
+from hdrcore.comparison import Comparison
+from hdrcore.estimators.method import Method
+from hdrcore.joint.comparison import Comparison2D
+from hdrcore.progress import tracked
+from hdrcore.report.tables import Math, Table
+from hdrcore.summaries import name_cell, summary_table
+from hdrcore.triangles import Key, Triangle, panel_keys
+
+from .export import scripts
+from .export.bundle import Drawing, Export
+from .export.tables import contour_table
+from .library import Run
+from .picture import Picture
+from .plots import enlarged, style
+from .plots.densities import Window
+from .plots.triangle import Panels, draw_triangle, shared_window, triangle_plot
+from .wording import fixed, percent
+
+MOST_RUNS = 4
+NOT_A_TENSION = (
+    "Overlap is the share of the smaller region inside the other. It is not a tension in σ."
+)
+
+
+def figures() -> dict[str, Any]:
+    return {"triangle": triangle_plot(), "enlarged": enlarged.enlarged_plot()}
+
+
+@dataclass(frozen=True)
+class Request:
+    """Overlap is given at the first coverage. `raw_bins` is for the enlarged panel's check."""
+
+    runs: tuple[Run, ...]
+    names: tuple[str, ...]
+    coverages: tuple[float, ...]
+    method: Method | None = None
+    zooms: tuple[tuple[str, Window], ...] = ()
+    truths: tuple[tuple[str, float], ...] = ()
+    large: tuple[str, str] | None = None
+    raw_bins: int = 30
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """`done` is the share of the panels that are fitted. `overlaps` are of the first run."""
+
+    request: Request
+    done: float
+    triangles: list[Triangle]
+    panels: Panels
+    overlaps: dict[Key, dict[int, float]]
+    picture: Picture
+    cautions: list[Caution]
+
+    @property
+    def legend(self) -> dict[str, str]:
+        return {
+            t.samples.title: colour for t, colour in zip(self.triangles, style.RUNS, strict=False)
+        }
+
+    def table(self) -> Table:
+        """A row for each variable and a column for each run."""
+        summaries = [triangle.summaries(self.request.coverages[0]) for triangle in self.triangles]
+        detail, rows = summary_table([one for one in summaries if one]), []
+        for name in self.request.names:
+            owner = next(one.samples for one in summaries if name in one.samples.names)
+            results = [
+                Math(one[name].text, one[name].latex) if name in one else "" for one in summaries
+            ]
+            rows.append(
+                [name_cell(name, owner), *results] + [self.overlap_text(name)] * bool(self.overlaps)
+            )
+        headings = [percent(self.request.coverages[0]), *(t.samples.title for t in self.triangles)]
+        notes = detail.notes + [NOT_A_TENSION] * bool(self.overlaps)
+        notes += [
+            f"Overlap in {key[0]} and {key[1]}: {self.overlap_text(key)}"
+            for key in self.overlaps
+            if not isinstance(key, str)
+        ]
+        return Table(headings + ["Overlap"] * bool(self.overlaps), rows, notes, detail.records)
+
+    def overlap_text(self, key: Key) -> str:
+        return " / ".join(fixed(value, 2) for value in self.overlaps.get(key, {}).values())
+
+    def script(self) -> str:
+        request, lines = self.request, ["triangles = []"]
+        for run, triangle in zip(request.runs, self.triangles, strict=True):
+            options = f"names={triangle.names}, method={scripts.method_code(request.method)}"
+            lines += [
+                *scripts.run_lines("samples", run),
+                f"triangles.append(h.triangle(samples, {request.coverages}, {options}))",
+            ]
+        return scripts.script(
+            *lines,
+            "for triangle in triangles:",
+            "    for panel, regions in triangle.regions.items():",
+            "        ends = regions[0].intervals.tolist() if isinstance(panel, str) else ''",
+            "        print(panel, regions[0].size, ends)",
+            "        if triangle is not triangles[0] and panel in triangles[0].densities:",
+            "            pair = triangles[0].densities[panel], triangle.densities[panel]",
+            f"            print('overlap', h.compare(*pair, {request.coverages[0]}).overlap)",
+        )
+
+    def export(self, picture: Picture | None = None) -> Export:
+        title = " and ".join(map(percent, sorted(self.request.coverages))) + " regions"
+        title += "; numbers are overlaps" * bool(self.overlaps)
+        heights = {"enlarged": 0.8} if self.request.large else {"triangle": 1.0}
+        drawing = Drawing(figures, picture or self.picture, heights, self.legend, title)
+        return Export(
+            "triangle",
+            drawing,
+            self.table,
+            self.script,
+            {"contours": lambda: contour_table(self.triangles)},
+        )
+
+
+def _overlaps(triangles: Sequence[Triangle], keys: Sequence[Key]) -> dict[Key, dict[int, float]]:
+    found: dict[Key, dict[int, float]] = {}
+    first = triangles[0]
+    for run, other in enumerate(triangles[1:], 1):
+        for key in (key for key in keys if key in first.regions and key in other.regions):
+            regions = first.regions[key][0], other.regions[key][0]
+            densities = first.densities[key], other.densities[key]
+            pair = (
+                Comparison(densities[0], densities[1], *regions)
+                if isinstance(key, str)
+                else Comparison2D(*regions)
+            )
+            found.setdefault(key, {})[run] = pair.overlap
+    return found
+
+
+def build_view(request: Request, seconds: float = float("inf")) -> View:
+    """Fit panels for about `seconds`, and draw all that there are by then."""
+    deadline, keys = time.monotonic() + seconds, panel_keys(request.names)
+    stores = [run.marginals(request.method) for run in request.runs]
+    names = [[name for name in request.names if name in run.samples.names] for run in request.runs]
+    wanted = [
+        (store, key) for store, own in zip(stores, names, strict=True) for key in panel_keys(own)
+    ]
+    # Every axis needs its diagonal; after those, the enlarged panel is the one being looked at.
+    wanted.sort(key=lambda one: (not isinstance(one[1], str), one[1] != request.large))
+    for store, key in tracked(wanted):
+        if isinstance(key, str) or key == request.large or time.monotonic() < deadline:
+            store.get(key)
+    done = sum(key in store.densities or key in store.failures for store, key in wanted) / len(
+        wanted
+    )
+    triangles = [
+        store.so_far(own).at(*request.coverages) for store, own in zip(stores, names, strict=True)
+    ]
+    windows = {name: shared_window(triangles, name) for name in request.names} | dict(request.zooms)
+    panels, truths = Panels(request.names, windows), dict(request.truths)
+    view = View(request, done, triangles, panels, _overlaps(triangles, keys), Picture(), [])
+    notes = {key: view.overlap_text(key) for key in view.overlaps}
+    notes |= dict.fromkeys(triangles[0].failures, "none")
+    draw_triangle(view.picture, panels, triangles, keys, truths, notes)
+    if request.large and request.large in triangles[0].densities:
+        raw = request.runs[0].marginals(Histogram(request.raw_bins))
+        view.cautions.extend(
+            enlarged.draw_enlarged(view.picture, panels, triangles, request.large, truths, raw)
+        )
+    return view
