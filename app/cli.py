@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from .commands.modes import modes
 from .commands.serve import serve
 from .commands.summarize import summarize
 from .commands.triangle import triangle
@@ -47,5 +48,5 @@ def main() -> None:
     """
 
 
-for _command in (serve, summarize, triangle):
+for _command in (serve, summarize, triangle, modes):
     main.add_command(_command)

@@ -19,7 +19,10 @@ from .picture import Picture
 from .plots.traces import trace_lines
 from .state.base import shown
 from .state.data import DataState
-from .state.source import Source
+from .state.overlap import OverlapState
+from .state.regions import RegionsState
+from .state.shared import peak_values, peaks
+from .state.source import Source, SourceState
 
 D = TypeVar("D", bound=DataState)
 _MOST_OPTIONS = 3_000
@@ -145,6 +148,16 @@ class DataPage(Page[D]):
             library.runs.pop(self.state.file, None)
             library.newest = ()
             self.state.file = next(reversed(library.runs), "")
+        elif action == "borrow" and isinstance(self.state, SourceState):
+            first = {
+                "family": "mixture",
+                **peak_values("m", *peaks(self.workspace.state(OverlapState), "a")),
+            }
+            self.state.restore(
+                first
+                if argument == "overlap"
+                else self.workspace.state(RegionsState).family_values()
+            )
         elif action == "reset":
             kept = {"file": self.state.file, "column": self.state.column}
             self.state.reset()

@@ -43,6 +43,10 @@ class Picture:
     properties: dict[str, dict[str, Any]] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
 
+    def add(self, part: "Picture") -> None:
+        for section in fields(self):
+            getattr(self, section.name).update(getattr(part, section.name))
+
 
 def _fits_float32(array: Any) -> bool:
     """Whether rounding stays far below a pixel. It does not for a small spread far from zero."""

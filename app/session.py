@@ -16,6 +16,7 @@ from .jobs import Jobs, Schedule
 from .library import Library, Run
 from .page import Page
 from .pages.joint import JointPage
+from .pages.modes import ModesPage
 from .pages.overlap import OverlapPage
 from .pages.regions import RegionsPage
 from .pages.samples import SamplesPage
@@ -26,7 +27,7 @@ from .uploads import Upload
 from .workspace import Workspace
 
 PAGES: dict[str, type[Page[Any]]] = {
-    page.path: page for page in (OverlapPage, RegionsPage, SamplesPage, JointPage)
+    page.path: page for page in (OverlapPage, RegionsPage, SamplesPage, JointPage, ModesPage)
 }
 
 _log = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading", "joint")
+NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading", "joint", "modes")
 
 
 def main() -> int:

@@ -81,7 +81,7 @@ def fit_column(column: Column, method: Method) -> Density1D:
             for value, mass in np.column_stack((draws.values, draws.weights))[column.point_masses]
         ]
     density.origin = Origin(column, method)
-    density.cautions, density.effective_size = tuple(found), draws.effective_size
+    density.cautions, density.effective_size = (*found, *density.cautions), draws.effective_size
     return density
 
 

@@ -1,12 +1,17 @@
 """How much of a region is chance: the errors of its ends, and doubts about its shape."""
 
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from .cautions import Caution
 from .checks import ONE_SIGMA, Bools, Floats
 from .densities.line import Density1D
+from .modality.modes import modes_of
 from .region import Region1D
 
+_confirmed: WeakKeyDictionary[Density1D, Floats] = WeakKeyDictionary()
 _REPRODUCED = 0.8
 _CLEAR = 5  # standard errors, past which a gap needs no resampling
 _NEAR_THRESHOLD, _MUCH_MASS = 1.05, 0.4
@@ -57,13 +62,22 @@ def doubtful_gaps(density: Density1D, region: Region1D) -> Bools:
     return np.minimum(valleys, np.minimum(pieces[:-1], pieces[1:])) < _CLEAR
 
 
+def resample(density: Density1D) -> tuple[list[Density1D], Floats]:
+    """The slow part of judging gaps, done once for all coverages: replicas, and the real modes."""
+    assert density.origin is not None
+    if density not in _confirmed:
+        _confirmed[density] = modes_of(density).locations
+    return density.origin.replicas, _confirmed[density]
+
+
 def gap_cautions(density: Density1D, region: Region1D, coverage: float) -> list[Caution]:
-    """One caution for the gaps that resampled draws do not reproduce."""
+    """One caution for the gaps that resampling does not reproduce, or that part no real modes."""
     doubtful, gaps = doubtful_gaps(density, region), _gaps(region)
     if density.origin is None or not doubtful.any():
         return []
     middles, seen = region.intervals.mean(axis=1), np.zeros(len(gaps))
-    for replica in density.origin.replicas:
+    replicas, modes = resample(density)
+    for replica in replicas:
         ends = replica.profile.crossings(replica.profile.threshold(coverage))[0]
         if region.period:
             ends = np.concatenate((ends, ends + region.period))
@@ -73,14 +87,16 @@ def gap_cautions(density: Density1D, region: Region1D, coverage: float) -> list[
             ends[2::2].searchsorted(middles[1:]),
         )
         seen += closed > opened
-    shares = seen / len(density.origin.replicas)
-    unstable = np.flatnonzero(doubtful & (shares < _REPRODUCED))
+    shares = seen / len(replicas)
+    has_mode = np.array(
+        [replace(region, intervals=piece[None]).contains(modes).any() for piece in region.intervals]
+    )
+    unstable = np.flatnonzero(doubtful & ((shares < _REPRODUCED) | ~(has_mode[:-1] & has_mode[1:])))
     if not unstable.size:
         return []
     worst = unstable[shares[unstable].argmin()]
     others = f" So may {len(unstable) - 1} more." if len(unstable) > 1 else ""
-    message = (
-        f"The gap near {gaps[worst].mean():.4g} may be noise: "
-        f"resampling reproduces it {shares[worst]:.0%} of the time.{others}"
-    )
+    why = f"resampling reproduces it {shares[worst]:.0%} of the time"
+    why = why if shares[worst] < _REPRODUCED else "a piece beside it has no confirmed mode"
+    message = f"The gap near {gaps[worst].mean():.4g} may be noise: {why}.{others}"
     return [Caution("unstable_gap", message, float(gaps[worst].mean()))]

@@ -142,8 +142,7 @@ class JointPage(DataPage[JointState]):
         if latest is None:
             return
         view, _, table = latest
-        for section in ("sources", "ranges", "marks", "properties"):
-            getattr(picture, section).update(getattr(view.picture, section))
+        picture.add(view.picture)
         for layer in LAYERS:
             if layer in picture.sources and not getattr(state, layer):
                 picture.sources[layer] = {"x": [], "y": []}

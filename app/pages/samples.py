@@ -24,7 +24,6 @@ from ..picture import Picture
 from ..plots import conventions, densities, draws, masks, style, verdict
 from ..state.family import PARAMETERS
 from ..state.overlap import OverlapState
-from ..state.regions import RegionsState
 from ..state.samples import SECOND_SETS, SamplesState
 from ..state.shared import LEVELS, mixture_of, peak_values, peaks
 from ..state.source import Source
@@ -89,14 +88,10 @@ class SamplesPage(DataPage[SamplesState]):
         }
 
     def act(self, action: str, argument: str) -> None:
+        super().act(action, argument)
         if (action, argument) == ("borrow", "overlap"):
-            other = self.workspace.state(OverlapState)
-            mixtures = peak_values("m", *peaks(other, "a")) | peak_values("b", *peaks(other, "b"))
-            self.state.restore({"file": "", "family": "mixture", "second": "mixture", **mixtures})
-        elif (action, argument) == ("borrow", "regions"):
-            self.state.restore(self.workspace.state(RegionsState).family_values())
-        else:
-            super().act(action, argument)
+            other = peaks(self.workspace.state(OverlapState), "b")
+            self.state.restore({"second": "mixture", **peak_values("b", *other)})
 
     def adopt(self, names: tuple[str, ...]) -> None:
         super().adopt(names)
@@ -233,7 +228,9 @@ class SamplesPage(DataPage[SamplesState]):
         """A doubtful gap waits for the replicas, which are made once for all coverages."""
         density, origin = summary.density, summary.density.origin
         if origin and stability.doubtful_gaps(density, summary.region).any():
-            ready = self.jobs.current("replicas", origin, lambda: origin.replicas, "Resampling")
+            ready = self.jobs.current(
+                "replicas", origin, partial(stability.resample, density), "Resampling"
+            )
             return summary.cautions if ready else density.cautions
         return summary.cautions
 

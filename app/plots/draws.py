@@ -69,17 +69,18 @@ def step_columns(edges: Floats, heights: Floats) -> Columns:
     return {"x": np.repeat(edges, 2), "y": np.pad(np.repeat(heights, 2), 1)}
 
 
+def log_ticks() -> dict[str, Any]:
+    """For an axis that is given logarithms, and labels them with the values."""
+    ticker = AdaptiveTicker(mantissas=[1, 2, 5], num_minor_ticks=0, desired_num_ticks=5)
+    return {"ticker": ticker, "formatter": CustomJSTickFormatter(code=_POWER_LABEL)}
+
+
 def add_log_axis(plot: figure) -> None:
     """Two axes that take turns. Under the log one, the plot is given logarithms."""
     plain = plot.xaxis[0]
     plain.name = "linear_axis"
     looks = plain.properties_with_values(include_defaults=False)
-    looks |= {
-        "name": "log_axis",
-        "visible": False,
-        "ticker": AdaptiveTicker(mantissas=[1, 2, 5], num_minor_ticks=0, desired_num_ticks=5),
-        "formatter": CustomJSTickFormatter(code=_POWER_LABEL),
-    }
+    looks |= {"name": "log_axis", "visible": False, **log_ticks()}
     plot.add_layout(LinearAxis(**looks), "below")
 
 

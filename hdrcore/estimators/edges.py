@@ -60,7 +60,12 @@ def _find_edge(draws: Draws, side: int) -> Edge:
     tail = (np.arange(count + 1) + 0.5) / size
     nearest = draws.spread_quantile(1 - tail if side else tail)
     outer = slice(None, -count - 2, -1) if side else slice(count + 1)
-    if draws.weights is not None and not draws.rounded and len(draws) > 2 * count and draws.weights[outer].mean() * size > 1:
+    if (
+        draws.weights is not None
+        and not draws.rounded
+        and len(draws) > 2 * count
+        and draws.weights[outer].mean() * size > 1
+    ):
         nearest = draws.values[outer]  # each outweighs an effective draw, and would pass for a pole
     # Draws of next to no weight say nothing about where the mass ends.
     last = float(draws.quantile(abs(side - 1e-3 / size)))

@@ -27,7 +27,9 @@ def histogram_patch(
         else central_range(v.draws, 4)
         for v in pair
     ]
-    masses: Floats = np.histogram2d(pair[0].values, pair[1].values, count, box, weights=pair[0].weights)[0]
+    masses: Floats = np.histogram2d(
+        pair[0].values, pair[1].values, count, box, weights=pair[0].weights
+    )[0]
     for axis, variable in enumerate(pair):
         masses = blurred(masses, axis, bool(variable.draws.period))
     masses /= masses.sum()

@@ -10,6 +10,8 @@ import pytest
 from click.testing import CliRunner
 from hdr_explorer.cli import main
 
+from tests.app.client import Client
+
 NAME = r"=cmd|\input{x}_<b>"
 
 
@@ -67,3 +69,9 @@ def test_help_needs_no_heavy_import():
     script = "import sys, hdr_explorer.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
     assert "--no-browser" in run("--help").output
+
+
+def test_modes_prints_what_the_page_says(tmp_path):
+    sentence = Client("modes").upload(table=(tmp_path / "draws.csv").read_bytes()).text("sentence")
+    assert sentence.startswith("1 mode, at ")
+    assert sentence in run("modes", "draws.csv").output

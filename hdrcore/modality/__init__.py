@@ -1,0 +1,1 @@
+"""How many modes there are, where, and whether they are real."""
