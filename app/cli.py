@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from .commands.modes import modes
+from .commands.overlap import overlap
 from .commands.serve import serve
 from .commands.summarize import summarize
 from .commands.triangle import triangle
@@ -48,5 +49,5 @@ def main() -> None:
     """
 
 
-for _command in (serve, summarize, triangle, modes):
+for _command in (serve, summarize, triangle, modes, overlap):
     main.add_command(_command)

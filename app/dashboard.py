@@ -7,6 +7,7 @@ one message carries a request, and one message the whole answer, so a picture is
 import asyncio
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import panel as pn
@@ -14,16 +15,26 @@ import param
 from panel.custom import JSComponent
 
 from hdrcore import InputError
-from hdrcore.io.files import read_runs
 from hdrcore.io.objects import as_samples
 
 from .controls.templates import asset, render
-from .library import Run
+from .library import Loaded, Run, load, page_for
 from .session import PAGES, Session
 from .settings import Settings
 
 # Panel takes a single module, so these are joined into one.
-_SCRIPTS = ("channel", "controls", "plots", "marks", "brush", "address", "status", "files", "main")
+_SCRIPTS = (
+    "channel",
+    "controls",
+    "plots",
+    "marks",
+    "brush",
+    "keys",
+    "address",
+    "status",
+    "files",
+    "main",
+)
 _STYLES = ("theme", "layout", "controls", "plots")
 
 
@@ -35,7 +46,7 @@ class Dashboard(JSComponent):
     _esm = "\n".join(asset(f"js/{name}.js") for name in _SCRIPTS)
     _stylesheets = ["\n".join(asset(f"css/{name}.css") for name in _STYLES)]
 
-    def __init__(self, settings: Settings, shared: Sequence[Run], **params: Any) -> None:
+    def __init__(self, settings: Settings, shared: Sequence[Loaded], **params: Any) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0, **params)
         self._session = Session(self._send_msg, self._schedule, settings, shared)
         if pn.state.curdoc is not None and pn.state.curdoc.session_context:
@@ -51,11 +62,9 @@ class Dashboard(JSComponent):
 
 def dashboard_on(data: Sequence[Any], page: str | None) -> Dashboard:
     paths = [item for item in data if isinstance(item, str | os.PathLike)]
-    runs = [*map(Run.read, read_runs(paths) if paths else [])]
+    runs = load([*map(Path, paths)], as_recording=page == "time") if paths else []
     runs += [Run(as_samples(item)) for item in data if not isinstance(item, str | os.PathLike)]
     if page is not None and page not in PAGES:
         raise InputError(f"page must be one of {', '.join(map(repr, PAGES))}, not {page!r}.")
     pn.extension(inline=True)  # so that a notebook, too, asks nothing of other hosts
-    return Dashboard(
-        Settings(), runs, first_page=("samples" if runs else "") if page is None else page
-    )
+    return Dashboard(Settings(), runs, first_page=page_for(runs) if page is None else page)

@@ -120,7 +120,7 @@ class View:
             drawing,
             self.table,
             self.script,
-            {"contours": lambda: contour_table(self.triangles)},
+            {"contours": lambda: contour_table(self.triangles).as_csv()},
         )
 
 

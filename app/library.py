@@ -2,8 +2,9 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,8 +12,14 @@ import numpy as np
 from hdrcore import InputError
 from hdrcore.estimation import check_method
 from hdrcore.estimators.method import Method
+from hdrcore.io.files import read_runs
+from hdrcore.io.limits import LOCAL, Limits
 from hdrcore.io.reading import AUTOMATIC, Reading
+from hdrcore.io.recordings import is_recording, open_files
+from hdrcore.io.variables import Stored
 from hdrcore.preparation import check_bounds, check_period
+from hdrcore.recordings.arrangement import Choice, arrange
+from hdrcore.recordings.trace import Trace
 from hdrcore.samples import Samples
 from hdrcore.triangles import Marginals
 
@@ -81,12 +88,45 @@ class Run:
         return self.samples.values.nbytes * (2 if self.reading else 1)
 
 
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    """A decoder's open files. `code` starts the call that reads them; `keeps` is their folder."""
+
+    title: str
+    variables: Mapping[str, Stored]
+    code: str
+    keeps: object = None
+
+
+Loaded = Run | Decoding
+
+
+def load(
+    paths: Sequence[Path],
+    limits: Limits = LOCAL,
+    as_recording: bool = False,
+    burn_in: float | None = None,
+    keeps: object = None,
+) -> list[Loaded]:
+    if not (as_recording or is_recording(paths, limits)):
+        return [Run.read(reading, burn_in) for reading in read_runs(paths, limits)]
+    names = tuple(path.name for path in paths)
+    decoding = Decoding(
+        " and ".join(names), open_files(paths, limits), f"h.read_recording(*{names}", keeps
+    )
+    Trace(arrange(decoding.title, decoding.variables, Choice())).fill(
+        0, 1
+    )  # refuses bad stacks now
+    return [decoding]
+
+
 @dataclass(eq=False)
 class Library:
     """`newest` names the runs that came last, which a page turns to when it next opens."""
 
     settings: Settings
     runs: dict[str, Run] = field(default_factory=dict)
+    decodings: dict[str, Decoding] = field(default_factory=dict)
     newest: tuple[str, ...] = ()
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     _open_pages: int = 0
@@ -95,7 +135,7 @@ class Library:
     _by_token: ClassVar[dict[str, "Library"]] = {}
 
     @classmethod
-    def enter(cls, token: object, settings: Settings, shared: Sequence[Run]) -> "Library":
+    def enter(cls, token: object, settings: Settings, shared: Sequence[Loaded]) -> "Library":
         """The library that the token opens, or a new one that holds the host's files."""
         library = cls._by_token.get(token) if isinstance(token, str) else None
         if library is None:
@@ -115,13 +155,20 @@ class Library:
             if not library._open_pages and absence > library.settings.keep_seconds:
                 del cls._by_token[token]
 
-    def add(self, runs: Sequence[Run]) -> None:
+    def add(self, loaded: Sequence[Loaded]) -> None:
         """A run takes the place of an earlier one of the same name."""
         named: dict[str, Run] = {}
-        for run in runs:
+        for run in (item for item in loaded if isinstance(item, Run)):
             name = run.samples.title
             named[f"{name} ({len(named) + 1})" if name in named else name] = run
-        if len(self.runs | named) > _MOST_RUNS:
+        if len(self.runs | named) + len(self.decodings) >= _MOST_RUNS:
             raise InputError(f"At most {_MOST_RUNS} runs can be open. Close some first.")
         self.runs |= named
-        self.newest = tuple(named)
+        self.newest = tuple(named) or self.newest
+        for decoding in (item for item in loaded if isinstance(item, Decoding)):
+            self.decodings.pop(decoding.title, None)
+            self.decodings[decoding.title] = decoding
+
+
+def page_for(loaded: Sequence[Loaded]) -> str:
+    return "" if not loaded else "time" if isinstance(loaded[0], Decoding) else "samples"

@@ -11,16 +11,17 @@ from urllib.parse import urlsplit
 import panel as pn
 from bokeh.server.urls import per_app_patterns
 from panel.io.server import WSHandler, get_server
+from threadpoolctl import threadpool_limits
 from tornado.ioloop import PeriodicCallback
 
 from .controls.templates import asset
 from .dashboard import Dashboard
-from .library import Library, Run
+from .library import Library, Loaded, page_for
 from .session import PAGES
 from .settings import Settings
 
 
-def _visit(settings: Settings, shared: Sequence[Run]) -> pn.Template:
+def _visit(settings: Settings, shared: Sequence[Loaded]) -> pn.Template:
     template = pn.Template(asset("html/document.html"))
     template.add_panel("dashboard", Dashboard(settings, shared, owns_address=True))
     return template
@@ -56,11 +57,13 @@ class _Socket(WSHandler):
         )
 
 
-def serve(address: str, port: int, open_browser: bool, shared: Sequence[Run]) -> None:
+def serve(address: str, port: int, open_browser: bool, shared: Sequence[Loaded]) -> None:
     per_app_patterns[:] = [
         (route, _Socket if issubclass(handler, WSHandler) else handler, *rest)
         for route, handler, *rest in per_app_patterns
     ]
+    # The matrices are small, and BLAS threads that wait for a busy core stall everything.
+    threadpool_limits(1, "blas")
     for page in PAGES.values():
         page.skeleton()
     server = get_server(
@@ -75,9 +78,7 @@ def serve(address: str, port: int, open_browser: bool, shared: Sequence[Run]) ->
     PeriodicCallback(Library.free_abandoned, 5_000).start()
     server.io_loop.run_in_executor(None, _import_ahead)
     host = {"0.0.0.0": "localhost", "::": "localhost"}.get(address, address)
-    url = (
-        f"http://{f'[{host}]' if ':' in host else host}:{server.port}/{'samples' if shared else ''}"
-    )
+    url = f"http://{f'[{host}]' if ':' in host else host}:{server.port}/{page_for(shared)}"
     print(f"HDR Explorer is at {url} (Ctrl+C stops it)", flush=True)
     if open_browser:
         server.io_loop.run_in_executor(None, webbrowser.open, url)

@@ -13,13 +13,14 @@ from hdrcore import InputError
 
 from .data_page import DataPage
 from .jobs import Jobs, Schedule
-from .library import Library, Run
+from .library import Library, Loaded, load, page_for
 from .page import Page
 from .pages.joint import JointPage
 from .pages.modes import ModesPage
 from .pages.overlap import OverlapPage
 from .pages.regions import RegionsPage
 from .pages.samples import SamplesPage
+from .pages.time import TimePage
 from .picture import Changes, to_json
 from .settings import Settings
 from .state.link import from_query, to_query
@@ -27,7 +28,8 @@ from .uploads import Upload
 from .workspace import Workspace
 
 PAGES: dict[str, type[Page[Any]]] = {
-    page.path: page for page in (OverlapPage, RegionsPage, SamplesPage, JointPage, ModesPage)
+    page.path: page
+    for page in (OverlapPage, RegionsPage, SamplesPage, JointPage, ModesPage, TimePage)
 }
 
 _log = logging.getLogger(__name__)
@@ -44,7 +46,7 @@ class Session:
         send: Callable[[str], None],
         schedule: Schedule,
         settings: Settings,
-        shared: Sequence[Run],
+        shared: Sequence[Loaded],
     ) -> None:
         self._send, self._numbers = send, itertools.count()
         self._settings, self._shared = settings, shared
@@ -104,6 +106,13 @@ class Session:
             upload.take(request["piece"])
         self._upload = upload
 
+    def _show_loaded(self, loaded: list[Loaded]) -> None:
+        """Stay on the page if it can show what was read, and else go to one that can."""
+        self.workspace.library.add(loaded)
+        if not isinstance(self._page, TimePage if page_for(loaded) == "time" else DataPage):
+            with self._replying(answers=False) as reply:
+                self._open(page_for(loaded), None, reply)
+
     def _offer(self, file: tuple[str, bytes]) -> None:
         with self._replying(answers=False) as reply:
             reply["download"] = {"name": file[0], "data": base64.b64encode(file[1]).decode()}
@@ -160,13 +169,14 @@ class Session:
             self._jobs.once("Exporting", partial(page.export(picture).file, argument), self._offer)
         elif action == "read" and self._upload:
             upload, self._upload = self._upload, None
-            self.workspace.read_draws(upload)
+            read = partial(
+                load, upload.paths, self._settings.limits, isinstance(page, TimePage), keeps=upload
+            )
+            self._jobs.once("Reading", read, self._show_loaded)
         else:
             page.act(action, argument)
 
     def _change(self, request: dict[str, Any], reply: Reply) -> None:
-        if request.get("act") == "read" and not isinstance(self._page, DataPage):
-            self._open(SamplesPage.path, None, reply)
         page = self._page
         if page is None:
             raise InputError("No page is open.")

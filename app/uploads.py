@@ -3,7 +3,9 @@
 import base64
 import binascii
 import re
+import shutil
 import tempfile
+import weakref
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +24,8 @@ class Upload:
     """The folder is deleted when nothing refers to this any longer."""
 
     def __init__(self, most_bytes: int) -> None:
-        self._folder = tempfile.TemporaryDirectory(
-            prefix="hdr-explorer-", ignore_cleanup_errors=True
-        )
+        self._folder = tempfile.mkdtemp(prefix="hdr-explorer-")
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         self._most_bytes = most_bytes
         self.paths: list[Path] = []
         self.size = 0
@@ -37,7 +38,7 @@ class Upload:
 
     def take(self, piece: dict[str, Any]) -> None:
         try:
-            path = Path(self._folder.name, _harmless(piece["name"]))
+            path = Path(self._folder, _harmless(piece["name"]))
             content, offset = base64.b64decode(piece["data"], validate=True), piece["offset"]
         except (KeyError, TypeError, ValueError, binascii.Error) as error:
             raise InputError("A piece of the upload was malformed. Try again.") from error
@@ -51,6 +52,3 @@ class Upload:
             raise InputError(f"At most {_MOST_FILES} files can be opened at once.")
         with path.open("ab") as stream:
             stream.write(content)
-
-    def discard(self) -> None:
-        self._folder.cleanup()

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
-from hdrcore.io.files import read_runs
-
 from .jobs import Jobs
-from .library import Library, Run
+from .library import Library
 from .state.base import State
-from .uploads import Upload
 
 S = TypeVar("S", bound=State)
 
@@ -28,12 +25,3 @@ class Workspace:
             self._states[kind] = kind()
             self._states[kind].reset()
         return cast(S, self._states[kind])
-
-    def read_draws(self, upload: Upload) -> None:
-        def read() -> list[Run]:
-            try:
-                return [*map(Run.read, read_runs(upload.paths, self.library.settings.limits))]
-            finally:
-                upload.discard()
-
-        self.jobs.once("Reading", read, self.library.add)

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading", "joint", "modes")
+NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading", "joint", "modes", "recordings")
 
 
 def main() -> int:

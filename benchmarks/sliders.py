@@ -24,6 +24,7 @@ SLIDERS = [
     (BUSY + "&space=grid&cells=400", "A peak 2 width", 120),
     ("regions", "Coverage", 270),
     ("samples", "Coverage", 270),
+    ("time", "Frame", 300),
 ]
 
 

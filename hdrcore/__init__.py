@@ -10,6 +10,7 @@ from .estimators.histogram import Histogram
 from .estimators.kernel import Kernel
 from .highest_density import hdr
 from .io.files import read_samples
+from .io.recordings import read_recording, trace
 from .modality.finding import find_modes
 from .region import Region
 from .stacks.functions import highest_density_region, hpd_overlap, kl_divergence
@@ -31,7 +32,9 @@ __all__ = [
     "hpd_overlap",
     "kl_divergence",
     "mixture",
+    "read_recording",
     "read_samples",
     "summarize",
+    "trace",
     "triangle",
 ]

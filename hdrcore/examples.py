@@ -49,3 +49,45 @@ def joint(name: str) -> list[Samples]:
     if name == "runs":
         return [_posterior("Simulated run A", r, 0, 1), _posterior("Simulated run B", r, 1.6, 0.6)]
     return [_posterior("Simulated", r, 0, 1)]
+
+
+def _bumps(axis: Floats, centres: Floats, widths: Floats | float) -> Floats:
+    return -0.5 * ((axis - centres[:, None]) / np.reshape(widths, (-1, 1))) ** 2
+
+
+def recording(name: str) -> dict[str, Floats]:
+    """The arrays of a "track" or an "arena", in each of which the likelihood strays for a while."""
+    r, frames = np.random.default_rng(0), 1_500 if name == "track" else 500
+    time = np.arange(frames) / 50
+    if name == "track":
+        axes, truth = [np.arange(100) + 0.5], [50 - 42 * np.cos(time / 2.4)]
+        strays = [45 * ((time >= 13) & (time < 15.4)) - 45 * ((time >= 23) & (time < 23.5))]
+    else:
+        axes, truth = (
+            [2.5 * np.arange(40) + 1.25] * 2,
+            [50 + 34 * np.cos(0.7 * time), 50 + 34 * np.sin(0.7 * time)],
+        )
+        strays = [np.where((time >= 4) & (time < 5.2), 100 - 2 * along, 0) for along in truth]
+    drift = [np.convolve(r.normal(size=frames), np.full(16, 0.25), "same") for _ in axes]
+    widths = r.uniform(5, 9, frames)
+    guesses = [
+        _bumps(x, at + 3.5 * noise, 3.5) for x, at, noise in zip(axes, truth, drift, strict=True)
+    ]
+    seen = [
+        _bumps(x, at + off + r.normal(0, 2.5, frames), widths)
+        for x, at, off in zip(axes, truth, strays, strict=True)
+    ]
+    prediction, likelihood = (
+        one[0] if len(one) == 1 else one[0][:, :, None] + one[1][:, None] for one in (guesses, seen)
+    )
+    prediction = np.exp(prediction)
+    likelihood[300:320] = 0  # no spikes, so nothing is known
+    if name == "arena":
+        prediction[:, 13:27, 13:27] = prediction[:, 19:21, :4] = np.nan
+    found = {
+        "time": time,
+        "predictive": prediction,
+        "log_likelihood": likelihood,
+        "true_position": np.transpose(truth),
+    }
+    return found | dict(zip(("x", "y"), axes, strict=False))

@@ -10,16 +10,20 @@ from . import options
 @click.option("--port", default=5006, type=click.IntRange(0, 65535), show_default=True)
 @click.option("--address", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--time", is_flag=True, help="Read the files as a decoder's stacks.")
 @options.burn_in
 def serve(
-    files: tuple[Path, ...], port: int, address: str, no_browser: bool, burn_in: float | None
+    files: tuple[Path, ...],
+    port: int,
+    address: str,
+    no_browser: bool,
+    time: bool,
+    burn_in: float | None,
 ) -> None:
     """Open the dashboard. This is the default command."""
-    from hdrcore.io.files import read_runs
+    from ..library import load
 
-    from ..library import Run
-
-    runs = [Run.read(reading, burn_in) for reading in read_runs(files)] if files else []
+    runs = load(files, as_recording=time, burn_in=burn_in) if files else []
     from ..server import serve
 
     try:

@@ -26,13 +26,13 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Export:
-    """`extras` are further tables by name, which leave as CSV."""
+    """`extras` give further CSV files, by name."""
 
     name: str
     drawing: Drawing
     table: Callable[[], Table]
     script: Callable[[], str]
-    extras: Mapping[str, Callable[[], Table]] = field(default_factory=dict)
+    extras: Mapping[str, Callable[[], str]] = field(default_factory=dict)
 
     def file(self, kind: str) -> tuple[str, bytes]:
         """`kind` is an extra's name or an extension. A figure's adds its columns: "pdf2"."""
@@ -45,7 +45,7 @@ class Export:
         if kind in FORMATS:
             return f"{self.name}.{kind}", FORMATS[kind](self.table()).encode()
         if kind in self.extras:
-            return f"{self.name}-{kind}.csv", self.extras[kind]().as_csv().encode()
+            return f"{self.name}-{kind}.csv", self.extras[kind]().encode()
         if kind == "py":
             return f"{self.name}.py", self.script().encode()
         raise InputError("This page has no such export.")

@@ -16,8 +16,6 @@ _IMPORTS = {
     "family_density(": "from hdrcore.families import family_density",
     "Space(": "from hdrcore.space import Space",
     "examples.": "from hdrcore import examples",
-    "read_recording(": "from hdrcore.io.recordings import read_recording",
-    "Trace(": "from hdrcore.recordings.trace import Trace",
 }
 
 

@@ -40,13 +40,18 @@ class Address {
     return new URL(`./${this.path}?${this.query}`, location.href).href;
   }
 
-  // A run of key presses on one control is one gesture.
+  // A run of key presses on one control is one gesture, and so is playing through frames.
   write(request, keyed) {
     if (!this.owned || this.url === location.href) return;
-    const names = keyed ? Object.keys(request?.set ?? {}).join() : "", time = performance.now();
+    const names = request?.act === "step" ? "step" : keyed ? Object.keys(request?.set ?? {}).join() : "";
+    const time = performance.now();
     const last = this.#lastKeyed;
     const continues = names && names === last.names && time - last.time < SAME_GESTURE_MS;
     this.#lastKeyed = { names, time };
-    history[request?.fromAddress || continues ? "replaceState" : "pushState"](null, "", this.url);
+    try {
+      history[request?.fromAddress || continues ? "replaceState" : "pushState"](null, "", this.url);
+    } catch {
+      // Safari refuses past a hundred changes in ten seconds; the next gesture catches up.
+    }
   }
 }

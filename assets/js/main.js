@@ -19,6 +19,7 @@ class Dashboard {
     this.files = new Files(root, this.channel, this.status);
     this.plots = new Plots();
     this.address = new Address(model, this.channel);
+    enableKeys(root, model.owns_address ? window : root, this.channel);
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("keydown", ({ key }) => (this.#keyed = key !== "Enter" && key !== "Tab"));
     root.addEventListener("pointerdown", ({ target }) => {

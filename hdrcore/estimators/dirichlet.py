@@ -20,7 +20,7 @@ from .method import Method
 from .stick_breaking import sample_mixtures
 from .warps import Warp
 
-_CHAINS, _SWEEPS, _WARM_UP, _THIN = 2, 260, 60, 2
+_CHAINS, _SWEEPS, _WARM_UP, _THIN = 2, 140, 40, 2
 _MOST_COMPONENTS = 200
 _CONVERGED = 1.2  # R-hat, on so few draws
 _LEAST_EXCESS, _LEAST_DIP = 0.01, 0.05
@@ -29,7 +29,7 @@ _LEAST_EXCESS, _LEAST_DIP = 0.01, 0.05
 def _heights(mixtures: Floats, x: Floats) -> Floats:
     rows = np.empty((len(mixtures), len(x)))
     for row, mixture in zip(rows, mixtures, strict=True):
-        weights, means, stds = mixture[:, mixture[0] > 1e-7]
+        weights, means, stds = mixture[:, mixture[0] > 1e-6]
         exponent = np.minimum(((x - means[:, None]) / stds[:, None]) ** 2, 1_000)
         row[:] = (weights / stds / np.sqrt(2 * np.pi)) @ np.exp(-0.5 * exponent)
     return rows
@@ -143,10 +143,15 @@ class DirichletProcess(Method):
         counts = np.diff(np.round(np.append(0, np.cumsum(bins.counts / bins.exposure)))).astype(
             np.intp
         )
+        # Neighbouring bins are joined in the bulk, where many are alike.
+        kept = np.union1d(
+            np.arange(0, len(counts), 1 + len(counts) // 150), np.flatnonzero(counts < 30)
+        )
+        edges, counts = np.append(bins.edges[kept], bins.edges[-1]), np.add.reduceat(counts, kept)
         start = self._start(*bins.warped(Warp()))
         mixtures = np.concatenate(
             [
-                sample_mixtures(bins.edges, counts, start, self.concentration, _SWEEPS, generator)[
+                sample_mixtures(edges, counts, start, self.concentration, _SWEEPS, generator)[
                     _WARM_UP::_THIN
                 ]
                 for _ in range(_CHAINS)
@@ -156,7 +161,7 @@ class DirichletProcess(Method):
         mixtures[:, 1] += centre
         beyond = np.geomspace(0.01, 1 if draws.period else 30, 70) * max(np.ptp(bins.edges) / 4, 1)
         x = centre + scale * np.concatenate(
-            (bins.edges[0] - beyond[::-1], points_within(bins.edges), bins.edges[-1] + beyond)
+            (bins.edges[0] - beyond[::-1], points_within(edges), bins.edges[-1] + beyond)
         )
         x = np.unique(x if draws.period else x.clip(*draws.bounds))
         table = _heights(mixtures, x)

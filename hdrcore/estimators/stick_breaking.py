@@ -27,22 +27,24 @@ def sample_mixtures(
     counts, powers = counts[filled], np.array([np.ones_like(x), x, blur])
     centre, prior_precision = (x[0] + x[-1]) / 2, 1 / max(np.ptp(x) / 2, 1) ** 2
     weights, means, stds = start
-    results = np.empty((sweeps, *start.shape))
+    results, totals = np.empty((sweeps, *start.shape)), np.empty(start.shape)
+    least = 0.01 / counts.sum()
     for sweep in tracked(range(sweeps)):
-        offsets = x[:, None] - means
-        logits = (
-            np.log(weights + 1e-300)
-            - np.log(stds)
-            - 0.5 * (offsets * offsets + blur[:, None]) / stds**2
+        # Far down the stick, a component is too light to win a draw.
+        used = 1 + int(np.flatnonzero(weights > least)[-1])
+        near = stds[:used, None]
+        logits = np.log(weights[:used, None] / near + 1e-300) - (0.5 / near**2) * (
+            (x - means[:used, None]) ** 2 + blur
         )
-        chances = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60))
-        members = generator.multinomial(counts, chances / chances.sum(axis=1, keepdims=True))
-        sizes, sums, blurs = powers @ members
+        chances = np.exp(np.maximum(logits - logits.max(axis=0), -60))
+        members = generator.multinomial(counts, (chances / chances.sum(axis=0)).T)
+        totals[:, :used], totals[:, used:] = powers @ members, 0
+        sizes, sums, squares = totals
         precision = prior_precision + sizes / stds**2
         means = generator.normal(
             (prior_precision * centre + sums / stds**2) / precision, precision**-0.5
         )
-        squares = (members * (x[:, None] - means) ** 2).sum(axis=0) + blurs
+        squares[:used] += (members * (x[:, None] - means[:used]) ** 2).sum(axis=0)
         stds = np.sqrt((VARIANCE_SCALE + squares / 2) / generator.gamma(VARIANCE_SHAPE + sizes / 2))
         breaks = generator.beta(1 + sizes, concentration + sizes.sum() - sizes.cumsum())
         breaks[-1] = 1

@@ -55,9 +55,9 @@ def _emcee(group: h5py.Group, path: Path, limits: Limits) -> Columns:
 def read_hdf5(path: Path, limits: Limits) -> Columns:
     import xarray as xr
 
-    with reading_as(path, "HDF5 or netCDF"):
-        # No lock, so that a run can be opened while its sampler is still writing.
-        with h5py.File(path, locking=False) as file:
+    # Through a stream HDF5 takes no lock, so a run can be opened while its sampler is writing.
+    with reading_as(path, "HDF5 or netCDF"), path.open("rb") as stream:
+        with h5py.File(stream) as file:
             check_self_contained(file, path, limits)
             for item in file.values():
                 if isinstance(item, h5py.Group) and "chain" in item and "iteration" in item.attrs:
@@ -70,7 +70,7 @@ def read_hdf5(path: Path, limits: Limits) -> Columns:
                 )
             check_size(datasets, path, limits)
         with xr.open_dataset(
-            path, engine="h5netcdf", group=group, phony_dims="sort", decode_times=False
+            stream, engine="h5netcdf", group=group, phony_dims="sort", decode_times=False
         ) as data:
             return from_dataset(data, limits.columns)
 

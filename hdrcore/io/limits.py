@@ -16,6 +16,7 @@ class Limits:
     bytes: int = 8_000_000_000
     values: int = 500_000_000
     columns: int = 100_000
+    streamed_values: int = 10**11  # of a recording, which is never in memory at once
 
     def check(self, path: Path, **amounts: int) -> None:
         for unit, amount in amounts.items():

@@ -69,7 +69,7 @@ def in_range(block: Block) -> Block:
 def fill(
     output: NDArray[Any], stacks: list[NDArray[Any]], work: Callable[..., NDArray[Any]]
 ) -> None:
-    """Set each stretch of `output` to `work(*blocks)`, with one block from each stack."""
+    """Set each stretch of `output` to `work(stretch, *blocks)`, with one block from each stack."""
     frames = len(output)
     stride = max(1, _BLOCK_VALUES // math.prod(stacks[0].shape[1:]))
 
@@ -77,7 +77,7 @@ def fill(
         with np.errstate(all="ignore"):
             for start in starts:
                 part = slice(start, start + stride)
-                output[part] = work(*clean([stack[part] for stack in stacks]))
+                output[part] = work(part, *clean([stack[part] for stack in stacks]))
 
     starts = range(0, frames, stride)
     # Frames too large for a block are taken one at a time, to keep memory down.

@@ -1,6 +1,10 @@
-"""The three array functions. Their answers are those of statespacecheck 0.3.1."""
+"""The three array functions. Their answers are those of statespacecheck 0.3.1.
+
+Given Dask arrays, each returns a lazy one.
+"""
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..checks import Bools, Floats, check_coverage
 from .blocks import Block, as_stacks, fill, in_range
 from .divergence import divergences
+from .lazy import is_lazy, map_frames
 from .waterline import thresholds
 
 
@@ -16,14 +21,14 @@ def _masks(block: Block, coverage: float) -> Bools:
     return rows >= thresholds(rows, coverage, totals=totals)[:, None]
 
 
-def _count(masks: Bools) -> Floats:
+def count_cells(masks: Bools) -> Floats:
     return np.asarray(np.bitwise_count(np.packbits(masks, axis=1)).sum(axis=1))
 
 
 def overlaps(first: Bools, second: Bools) -> Floats:
     """Shared cells over the cells of the smaller mask, a row at a time; 0 if one is empty."""
-    smaller = np.minimum(_count(first), _count(second))
-    return _count(first & second) / np.maximum(smaller, 1)
+    smaller = np.minimum(count_cells(first), count_cells(second))
+    return count_cells(first & second) / np.maximum(smaller, 1)
 
 
 def highest_density_region(distribution: ArrayLike, *, coverage: float = 0.95) -> Bools:
@@ -36,10 +41,14 @@ def highest_density_region(distribution: ArrayLike, *, coverage: float = 0.95) -
     array([[False,  True,  True, False]])
     """
     coverage = check_coverage(coverage)
+    if is_lazy(distribution):
+        return map_frames(
+            partial(highest_density_region, coverage=coverage), [distribution], bool, True
+        )
     stacks = as_stacks(distribution=distribution)
     shape = stacks[0].shape
     masks = np.empty((shape[0], math.prod(shape[1:])), dtype=bool)
-    fill(masks, stacks, lambda block: _masks(block, coverage))
+    fill(masks, stacks, lambda _, block: _masks(block, coverage))
     return masks.reshape(shape)
 
 
@@ -52,9 +61,11 @@ def hpd_overlap(state_dist: ArrayLike, likelihood: ArrayLike, *, coverage: float
     array([0.5])
     """
     coverage = check_coverage(coverage)
+    if is_lazy(state_dist) or is_lazy(likelihood):
+        return map_frames(partial(hpd_overlap, coverage=coverage), [state_dist, likelihood], float)
     stacks = as_stacks(state_dist=state_dist, likelihood=likelihood)
     result = np.empty(len(stacks[0]))
-    fill(result, stacks, lambda a, b: overlaps(_masks(a, coverage), _masks(b, coverage)))
+    fill(result, stacks, lambda _, a, b: overlaps(_masks(a, coverage), _masks(b, coverage)))
     return result
 
 
@@ -67,7 +78,9 @@ def kl_divergence(state_dist: ArrayLike, likelihood: ArrayLike) -> Floats:
     >>> kl_divergence([[1, 0]], [[1, 1]]).round(4)
     array([0.6931])
     """
+    if is_lazy(state_dist) or is_lazy(likelihood):
+        return map_frames(kl_divergence, [state_dist, likelihood], float)
     stacks = as_stacks(state_dist=state_dist, likelihood=likelihood)
     result = np.empty(len(stacks[0]))
-    fill(result, stacks, divergences)
+    fill(result, stacks, lambda _, a, b: divergences(a, b))
     return result

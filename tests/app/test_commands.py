@@ -10,6 +10,8 @@ import pytest
 from click.testing import CliRunner
 from hdr_explorer.cli import main
 
+from hdrcore import examples
+from hdrcore.recordings.trace import Trace
 from tests.app.client import Client
 
 NAME = r"=cmd|\input{x}_<b>"
@@ -75,3 +77,19 @@ def test_modes_prints_what_the_page_says(tmp_path):
     sentence = Client("modes").upload(table=(tmp_path / "draws.csv").read_bytes()).text("sentence")
     assert sentence.startswith("1 mode, at ")
     assert sentence in run("modes", "draws.csv").output
+
+
+def test_overlap_writes_a_row_a_frame_or_nothing(tmp_path, monkeypatch):
+    np.savez("decoded.npz", **examples.recording("track"))
+    assert run("overlap", "decoded.npz", "-o", "out.csv").exit_code == 0
+    frames = pd.read_csv("out.csv")
+    assert list(frames) == ["time", "overlap", "kl", "size_prediction", "size_likelihood", "status"]
+    assert (len(frames), set(frames.status)) == (1500, {"ok", "uninformative"})
+
+    def interrupted(_trace, stream):
+        stream.write(b"time,")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Trace, "write_csv", interrupted)
+    assert run("overlap", "decoded.npz", "-o", "other.csv").exit_code
+    assert not list(tmp_path.glob("*other*"))

@@ -51,6 +51,7 @@ def test_every_page_gives_every_format(path):
         ("joint", "example=runs", "high"),
         ("joint", None, "high"),
         ("modes", None, "location"),
+        ("time", "example=arena", "mean"),
     ],
 )
 def test_the_script_reproduces_the_table(tmp_path, path, query, field):

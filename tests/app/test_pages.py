@@ -89,3 +89,10 @@ def test_only_changes_are_sent():
 def test_a_grid_on_a_circle_counts_quantiles_from_opposite_the_peak():
     client = Client("regions", "family=vonmises&vonmises_centre=3&space=grid")
     assert "valley" not in client.text("conventions")
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_the_browser_can_tell_every_model_by_name(path):
+    models = {model for plot in PAGES[path].figures().values() for model in plot.references()}
+    names = [model.name for model in models if model.name]
+    assert len(names) == len(set(names))
