@@ -19,6 +19,7 @@ from hdrcore.io.objects import as_samples
 
 from .controls.templates import asset, render
 from .library import Loaded, Run, load, page_for
+from .plots.style import PALETTE
 from .session import PAGES, Session
 from .settings import Settings
 
@@ -33,13 +34,16 @@ _SCRIPTS = (
     "address",
     "status",
     "files",
+    "appearance",
+    "connection",
     "main",
 )
-_STYLES = ("theme", "layout", "controls", "plots")
+_STYLES = ("theme", "layout", "controls", "plots", "lessons")
 
 
 class Dashboard(JSComponent):
     frame = param.String(render("frame.html", pages=PAGES.values()), constant=True)
+    palette = param.Dict(PALETTE, constant=True)
     owns_address = param.Boolean(False, doc="Whether the state is kept in the browser's URL.")
     first_page = param.String("", doc="The page to open when the URL does not say.")
 
@@ -49,6 +53,7 @@ class Dashboard(JSComponent):
     def __init__(self, settings: Settings, shared: Sequence[Loaded], **params: Any) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0, **params)
         self._session = Session(self._send_msg, self._schedule, settings, shared)
+        self._session.is_served = self.owns_address
         if pn.state.curdoc is not None and pn.state.curdoc.session_context:
             pn.state.on_session_destroyed(lambda _: self._session.close())
 

@@ -128,7 +128,7 @@ class DataPage(Page[D]):
         elif name in ("weights", "burn_in"):
             choice = {name: None if value in ("", AUTOMATIC) else value}
             self.jobs.once(
-                "Reading", partial(run.reread, **choice), partial(library.runs.__setitem__, file)
+                "Reading", partial(run.reread, **choice), partial(library.update, file, run)
             )
         else:
             low, high = run.samples.bounds.get(self.column, UNBOUNDED)
@@ -141,6 +141,11 @@ class DataPage(Page[D]):
             library.runs[file] = run.with_space(
                 self.column, (space["low"], space["high"]), space["period"]
             )
+
+    def recover(self, last_complete: dict[str, Any]) -> None:
+        """Stay on a new file whose variable failed, so that its others can be chosen."""
+        if last_complete.get("file") == self.state.file:
+            super().recover(last_complete)
 
     def act(self, action: str, argument: str) -> None:
         library = self.workspace.library

@@ -12,7 +12,7 @@ from hdrcore.progress import watching
 T = TypeVar("T")
 Schedule = Callable[[Callable[[], None]], Any]
 
-_POOL = ThreadPoolExecutor(max_workers=3, thread_name_prefix="job")
+_POOL = ThreadPoolExecutor(max_workers=4, thread_name_prefix="job")
 _SECONDS_BETWEEN_NEWS = 0.15
 _NOTHING = object()
 
@@ -22,7 +22,7 @@ class _Cancelled(BaseException):
 
 
 @dataclass
-class _Run:
+class _Job:
     key: Hashable
     label: str
     share: float | None = None
@@ -35,7 +35,7 @@ class _Slot:
     key: Hashable = _NOTHING
     result: Any = None
     refused: Hashable = _NOTHING  # failed or cancelled, so not to be started again unasked
-    run: _Run | None = None
+    run: _Job | None = None
 
 
 class Jobs:
@@ -45,8 +45,11 @@ class Jobs:
     with the error of a job that failed, or with None for progress or success.
     """
 
-    def __init__(self, schedule: Schedule, on_news: Callable[[Exception | None], None]) -> None:
+    def __init__(
+        self, schedule: Schedule, on_news: Callable[[Exception | None], None], most_at_once: int
+    ) -> None:
         self._schedule, self._on_news = schedule, on_news
+        self._most_at_once, self._running = most_at_once, 0
         self._slots: dict[str, _Slot] = {}
         self._task = _Slot()
         self._awaited: dict[str, Hashable] = {}
@@ -56,8 +59,8 @@ class Jobs:
         slot = self._slots.setdefault(name, _Slot())
         if slot.key != key:
             self._awaited[name] = key
-            if slot.run is None and slot.refused != key:
-                self._start(slot, _Run(key, label), work)
+            if slot.run is None and slot.refused != key and self._running < self._most_at_once:
+                self._start(slot, _Job(key, label), work)
         if slot.run and slot.run.key != key and slot.run.share is not None:
             slot.run.is_cancelled = True  # a short job may as well finish and be shown
         return slot.result
@@ -69,17 +72,20 @@ class Jobs:
 
     def once(self, label: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
         """Do a task that no picture asks for, and pass its result to `then` on the event loop."""
-        if self._task.run and not self._task.run.is_cancelled:
-            raise InputError(
-                f"{self._task.run.label} is still under way. Wait for it, or cancel it."
-            )
+        self.check_free()
+        if self._running > self._most_at_once:
+            raise InputError("Other work of yours is still under way. Try again in a moment.")
         self._task = _Slot()
-        self._start(self._task, _Run(None, label), work, then)
+        self._start(self._task, _Job(None, label), work, then)
+
+    def check_free(self) -> None:
+        if (run := self._task.run) and not run.is_cancelled:
+            raise InputError(f"{run.label} is still under way. Wait for it, or cancel it.")
 
     def _start(
         self,
         slot: _Slot,
-        run: _Run,
+        run: _Job,
         work: Callable[[], Any],
         then: Callable[[Any], None] | None = None,
     ) -> None:
@@ -97,7 +103,9 @@ class Jobs:
 
         def finish(future: Future[Any]) -> None:
             slot.run, error = None, future.exception()
-            if run.is_cancelled:
+            self._running -= 1
+            is_outdated = then is None and run.key not in self._awaited.values()
+            if run.is_cancelled or (error and is_outdated):
                 error = None
             elif error is None and then:
                 try:
@@ -111,6 +119,7 @@ class Jobs:
             self._on_news(error if isinstance(error, Exception) else None)
 
         slot.run = run
+        self._running += 1
         _POOL.submit(do).add_done_callback(lambda future: self._schedule(lambda: finish(future)))
 
     def begin_picture(self) -> None:
@@ -132,6 +141,8 @@ class Jobs:
             slots.insert(0, self._task)
         for run in filter(None, (slot.run for slot in slots)):
             return {"label": run.label, "share": run.share, "running": True}
+        if slots and self._running:
+            return {"label": "Waiting", "share": None, "running": True}
         return {"label": "Stopped", "share": 0, "running": False} if self._awaited else None
 
     def cancel(self) -> None:
@@ -143,6 +154,15 @@ class Jobs:
     def resume(self) -> None:
         for slot in self._slots.values():
             slot.refused = _NOTHING
+
+    def stop_pictures(self) -> None:
+        for slot in self._slots.values():
+            if slot.run:
+                slot.run.is_cancelled = True
+
+    def discard_results(self) -> None:
+        for slot in self._slots.values():
+            slot.key, slot.result = _NOTHING, None
 
     def forget(self) -> None:
         self.cancel()

@@ -83,10 +83,6 @@ class Run:
         )
         return replace(self, samples=changed)
 
-    @property
-    def size(self) -> int:
-        return self.samples.values.nbytes * (2 if self.reading else 1)
-
 
 @dataclass(frozen=True, eq=False)
 class Decoding:
@@ -135,12 +131,15 @@ class Library:
     _by_token: ClassVar[dict[str, "Library"]] = {}
 
     @classmethod
-    def enter(cls, token: object, settings: Settings, shared: Sequence[Loaded]) -> "Library":
+    def enter(
+        cls, token: object, settings: Settings, shared: Sequence[Loaded], is_kept: bool
+    ) -> "Library":
         """The library that the token opens, or a new one that holds the host's files."""
         library = cls._by_token.get(token) if isinstance(token, str) else None
         if library is None:
             library = cls(settings)
             library.add(shared)
+        if is_kept:
             cls._by_token[library.token] = library
         library._open_pages += 1
         return library
@@ -155,13 +154,18 @@ class Library:
             if not library._open_pages and absence > library.settings.keep_seconds:
                 del cls._by_token[token]
 
+    def update(self, name: str, old: Run, new: Run) -> None:
+        if self.runs.get(name) is not old:
+            raise InputError(f"{name} changed while it was being read again. Try once more.")
+        self.runs[name] = new
+
     def add(self, loaded: Sequence[Loaded]) -> None:
         """A run takes the place of an earlier one of the same name."""
         named: dict[str, Run] = {}
         for run in (item for item in loaded if isinstance(item, Run)):
             name = run.samples.title
             named[f"{name} ({len(named) + 1})" if name in named else name] = run
-        if len(self.runs | named) + len(self.decodings) >= _MOST_RUNS:
+        if len(self.runs | named) + len(self.decodings) + len(loaded) - len(named) > _MOST_RUNS:
             raise InputError(f"At most {_MOST_RUNS} runs can be open. Close some first.")
         self.runs |= named
         self.newest = tuple(named) or self.newest

@@ -25,6 +25,9 @@ class Page(ABC, Generic[S]):
     template: ClassVar[str]
     state_class: ClassVar[type[State]]
     extra_exports: ClassVar[Mapping[str, str]] = {}  # name to label
+    # For lessons: the parts of the stage that can be left out, and the names in `facts`.
+    parts: ClassVar[tuple[str, ...]] = ()
+    fact_names: ClassVar[tuple[str, ...]] = ()
     template_context: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, workspace: Workspace) -> None:
@@ -66,6 +69,23 @@ class Page(ABC, Generic[S]):
             "document": document.to_json(deferred=False),
         }
 
+    def layout(self) -> dict[str, Any]:
+        """The skeleton for the present state. The browser rebuilds the page when it changes."""
+        return self.skeleton()
+
+    def facts(self) -> dict[str, float]:
+        """Numbers of the last picture, for lessons to quote and check."""
+        return {}
+
+    @classmethod
+    def lesson_controls(cls) -> list[str]:
+        fields = cls.state_class.declared().items()
+        return [
+            name
+            for name, field in fields
+            if getattr(field, "bounds", None) or hasattr(field, "objects")
+        ]
+
     def picture(self) -> Picture:
         unused = self.state.unused()
         picture = Picture(values=self.state.values())
@@ -81,9 +101,17 @@ class Page(ABC, Generic[S]):
     def assign(self, name: str, raw: object) -> None:
         self.state.assign(name, raw)
 
+    def recover(self, last_complete: dict[str, Any]) -> None:
+        """After a job has failed, go back to settings that worked."""
+        self.state.restore(last_complete)
+
     def act(self, action: str, argument: str) -> None:
         """Do what a button or menu asks."""
         if action == "reset":
             self.state.reset()
+        elif action == "turn" and (names := list(self.state.presets)):
+            present = self.state.matching_preset()
+            index = names.index(present) + (1 if argument == "1" else -1) if present else 0
+            self.state.assign("preset", names[index % len(names)])
         else:
             raise InputError(f"This page cannot do {shown(action)} with {shown(argument)}.")

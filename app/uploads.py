@@ -7,9 +7,12 @@ import shutil
 import tempfile
 import weakref
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from hdrcore import InputError
+
+from .capacity import check_room
+from .settings import Settings
 
 _MOST_FILES = 200
 
@@ -23,18 +26,22 @@ def _harmless(name: str) -> str:
 class Upload:
     """The folder is deleted when nothing refers to this any longer."""
 
-    def __init__(self, most_bytes: int) -> None:
+    _living: ClassVar[weakref.WeakSet["Upload"]] = weakref.WeakSet()
+
+    def __init__(self, settings: Settings) -> None:
         self._folder = tempfile.mkdtemp(prefix="hdr-explorer-")
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        self._most_bytes = most_bytes
+        self._settings, self._most_bytes = settings, settings.upload_bytes
         self.paths: list[Path] = []
         self.size = 0
+        self._living.add(self)
 
     def check(self, size: int) -> None:
         if size > self._most_bytes:
             raise InputError(
                 f"The upload is over this server's limit of {self._most_bytes / 1e6:,g} MB."
             )
+        check_room(self._settings, sum(upload.size for upload in list(self._living)))
 
     def take(self, piece: dict[str, Any]) -> None:
         try:

@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-NAMES = ("stacks", "sliders", "accuracy_1d", "speed_1d", "reading", "joint", "modes", "recordings")
+NAMES = (
+    "stacks",
+    "sliders",
+    "accuracy_1d",
+    "speed_1d",
+    "reading",
+    "joint",
+    "modes",
+    "recordings",
+    "load",
+)
 
 
 def main() -> int:

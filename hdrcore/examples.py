@@ -37,11 +37,13 @@ def _posterior(title: str, r: np.random.Generator, shift: float, width: float) -
 
 
 def joint(name: str) -> list[Samples]:
-    """The runs of "posterior", "runs", "pair" or "curves"."""
+    """The runs of "posterior", "runs", "pair", "normal" or "curves"."""
     r = np.random.default_rng(0)
     if name == "pair":
         peaks = r.normal(np.where(r.random(_DRAWS) < 0.6, -2, 2))
         return [_samples("Simulated", theta1=r.beta(3.632, 6.527, _DRAWS), theta2=peaks)]
+    if name == "normal":
+        return [_samples("Simulated", x=r.normal(size=_DRAWS), y=r.normal(size=_DRAWS))]
     if name == "curves":
         ring = r.normal(3, 0.35, _DRAWS) * np.exp(2j * np.pi * r.random(_DRAWS))
         bend = r.normal(size=_DRAWS)

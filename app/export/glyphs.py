@@ -46,7 +46,7 @@ class _Glyph:
 
     def line(self, row: int = 0) -> dict[str, Any]:
         dash = self.at("line_dash", row)
-        is_solid = not dash or dash == "solid"
+        is_solid = not dash or dash in style.RUN_DASHES
         return {
             "linewidth": _POINTS_A_PIXEL * self.at("line_width", row),
             "linestyle": DASHES.get(self.at("line_color", row), "-") if is_solid else (0, (3, 3)),

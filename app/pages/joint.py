@@ -45,6 +45,7 @@ class JointPage(DataPage[JointState]):
     state_class = JointState
     template_context = {"levels": LEVELS, "overlays": OVERLAYS, "layers": LAYERS}
     extra_exports = {"contours": "Contour coordinates"}
+    parts, fact_names = ("intervals",), ("mass", "area", "radius", "within_one_sd")
     figures = staticmethod(joint_view.figures)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -66,7 +67,9 @@ class JointPage(DataPage[JointState]):
             for name in self.wanted_files()
             if name in runs and new & set(runs[name].samples.names)
         ]
-        files = [*dict.fromkeys([*kept, *names]), "", "", ""]
+        room = max(0, 1 + len(OVERLAYS) - len(names))
+        kept = kept[max(0, len(kept) - room) :]
+        files = [*dict.fromkeys([*kept, *names]), *[""] * len(OVERLAYS)]
         self.state.restore(dict(zip(("file", *OVERLAYS), files, strict=False)))
         if not kept:
             self._start_afresh()
@@ -198,6 +201,20 @@ class JointPage(DataPage[JointState]):
             f"A triangle plot of {', '.join(request.names)}. {sentence}"
         )
         picture.descriptions["enlarged"] = f"{' and '.join(large or ())}. {sentence}"
+
+    def facts(self) -> dict[str, float]:
+        """Of the enlarged panel. `radius` is that of a circle with the region's area."""
+        if (
+            self._view is None
+            or (large := self._view.request.large) not in self._view.triangles[0].regions
+        ):
+            return {}
+        first = self._view.triangles[0]
+        assert large is not None
+        region, points = first.regions[large][0], first.samples.select(large).values
+        within = first.densities[large].share_within(1.0, points, first.samples.weights)
+        values = region.mass, region.size, math.sqrt(region.size / math.pi), within
+        return dict(zip(self.fact_names, values, strict=True))
 
     def export(self, picture: Picture) -> Export:
         assert self._view is not None

@@ -86,7 +86,10 @@ class ModesPage(DataPage[ModesState]):
     path, title, template = "modes", "Modes", "modes.html"
     state_class = ModesState
     template_context = {"levels": LEVELS, "parameters": PARAMETERS, "fixed_bins": FIXED_BINS}
+    parts = ("verdict", "histograms", "mode_tree", "dirichlet")
+    fact_names = ("modes", "maxima", "kernel_modes")
     _answer: Answer | None = None
+    _maxima = _kernel_modes = 0
 
     @staticmethod
     def figures() -> dict[str, figure]:
@@ -160,12 +163,14 @@ class ModesPage(DataPage[ModesState]):
             **{f"bins{bins}": bins for bins in FIXED_BINS},
         }.items():
             count = modes.draw_histogram(picture, key, sample, answer.window, bins)
+            self._maxima = count if key == "live" else self._maxima
             picture.texts[key] = f"{bins} bins: {count} maxim{'um' if count == 1 else 'a'}"
 
     def _draw_tree(self, picture: Picture, answer: Answer) -> None:
         (narrowest, automatic, widest), tree = answer.bandwidths, answer.tree
         bandwidth = min(max(self.state.bandwidth or float(f"{automatic:.3g}"), narrowest), widest)
         heights, peaks = tree.heights(bandwidth), tree.modes(bandwidth)
+        self._kernel_modes = len(peaks)
         picture.values["bandwidth"], picture.limits["bandwidth"] = bandwidth, (narrowest, widest)
         picture.ranges["tree"] = math.log10(narrowest), math.log10(widest)
         picture.ranges["kernel_height"] = 0, 1.15 * float(heights.max())
@@ -187,6 +192,17 @@ class ModesPage(DataPage[ModesState]):
         text += f" Critical bandwidths: {', '.join(critical)}." * bool(critical)
         picture.texts["tree"] = picture.descriptions["kernel"] = text
         picture.descriptions["tree"] = "The position of each mode at each bandwidth."
+
+    def facts(self) -> dict[str, float]:
+        if self._answer is None:
+            return {}
+        return dict(
+            zip(
+                self.fact_names,
+                (self._answer.modes.count, self._maxima, self._kernel_modes),
+                strict=True,
+            )
+        )
 
     def export(self, picture: Picture) -> Export:
         answer = self._answer

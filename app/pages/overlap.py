@@ -54,6 +54,12 @@ class OverlapPage(Page[OverlapState]):
     state_class = OverlapState
     template_context = {"levels": LEVELS}
 
+    parts = ("answer", "sweep", "sweep_tools")
+    fact_names = (
+        *("overlap", "overlap_50", "overlap_95", "overlap_exact", "grid_error", "coverage"),
+        *("kl", "kl_reverse", "kl_larger", "separation", "size_a", "size_b"),
+    )
+
     @staticmethod
     def figures() -> dict[str, figure]:
         x_range, walls = style.axis_range("x"), style.source("walls", "left", "right")
@@ -68,6 +74,17 @@ class OverlapPage(Page[OverlapState]):
     def _comparison(self, space: Space) -> Comparison:
         a, b = (space.place(self.state.mixture(key)) for key in "ab")
         return compare(a, b, self.state.fraction)
+
+    def facts(self) -> dict[str, float]:
+        state, pair = self.state, self._comparison(self.state.space_over(TRACK))
+        exact = self._comparison(Space(TRACK, walls=state.wall_ends())).overlap
+        values = (
+            *(pair.overlap, *(compare(pair.a, pair.b, level).overlap for level in (0.5, 0.95))),
+            *(exact, abs(pair.overlap - exact), state.coverage),
+            *(pair.kl, pair.kl_reverse, max(pair.kl, pair.kl_reverse), state.present_separation()),
+            *(pair.region_a.size, pair.region_b.size),
+        )
+        return dict(zip(self.fact_names, values, strict=True))
 
     def export(self, picture: Picture) -> Export:
         state, space = self.state, self.state.space_over(TRACK)

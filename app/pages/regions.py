@@ -1,8 +1,10 @@
 """One distribution, its waterline, and the four ways to summarise it."""
 
+import numpy as np
 from bokeh.plotting import figure
 
 from hdrcore import hdr
+from hdrcore.checks import Floats
 from hdrcore.conventions import CONVENTIONS, report
 from hdrcore.densities.line import Density1D
 from hdrcore.region import Region1D
@@ -45,6 +47,12 @@ class RegionsPage(Page[RegionsState]):
     state_class = RegionsState
     template_context = {"levels": LEVELS, "parameters": PARAMETERS}
 
+    parts = ("answer", "conventions")
+    fact_names = (
+        *("coverage", "mass", "threshold", "pieces", "size", "size_50", "quantiles_size"),
+        *("cells", "drops", "hits"),
+    )
+
     @staticmethod
     def figures() -> dict[str, figure]:
         x_range = style.axis_range("x")
@@ -52,7 +60,39 @@ class RegionsPage(Page[RegionsState]):
         densities.add_walls(curve, style.source("walls", "left", "right"))
         densities.add_density(curve, "a", style.A)
         curve.hspan("y", source=style.source("waterline", "y"), line_color=style.A, line_width=2)
+        for name, marker, colour in (("hits", "circle", style.A), ("misses", "diamond", style.B)):
+            curve.scatter(
+                "x",
+                "y",
+                source=style.source(name, "x", "y", "size"),
+                size="size",
+                marker=marker,
+                color=colour,
+                line_color=None,
+            )
         return {"density": curve, "conventions": conventions.conventions_plot(x_range)}
+
+    def _dropped(self, density: Density1D) -> tuple[Floats, Floats]:
+        """Draws, each at a random height under the curve. More draws keep the earlier ones."""
+        shares, heights = (
+            np.random.default_rng(3).random((0 if density.is_empty else self.state.drops, 2)).T
+        )
+        x = density.quantile(shares) if len(shares) else shares
+        return x, heights * np.minimum(density.pdf(x), 1e30)
+
+    def facts(self) -> dict[str, float]:
+        state, density = self.state, self.state.density()
+        region, space = hdr(density, state.fraction), state.space_over(state.window())
+        values = (
+            *(state.coverage, region.mass, region.threshold, len(region.intervals), region.size),
+            *(
+                hdr(density, 0.5).size,
+                report(density, "quantiles", region, state.fraction).region.size,
+            ),
+            region.contains(space.centres).sum(),
+            *(state.drops, region.contains(self._dropped(density)[0]).sum()),
+        )
+        return dict(zip(self.fact_names, map(float, values), strict=True))
 
     def export(self, picture: Picture) -> Export:
         state, density = self.state, self.state.density()
@@ -104,6 +144,18 @@ class RegionsPage(Page[RegionsState]):
             *densities.waterline_labels(nested, state.other_fractions(), window),
         ]
         sentence = _sentence(density, region, state.fraction, cell)
+        x, y = self._dropped(density)
+        inside, x = (
+            region.contains(x),
+            (x - window[0]) % density.period + window[0] if density.period else x,
+        )
+        for name, rows in (("hits", inside), ("misses", ~inside)):
+            picture.sources[name] = {
+                "x": x[rows],
+                "y": y[rows],
+                "size": np.full(rows.sum(), 16 / max(state.drops, 1) ** 0.18),
+            }
+        sentence += f" {inside.sum():,} of {state.drops:,} draws are inside." * bool(state.drops)
         pieces = list(zip(densities.piece_ends(region, window), region.masses, strict=True))
         picture.texts = {
             "sentence": sentence,

@@ -68,6 +68,9 @@ class SamplesPage(DataPage[SamplesState]):
     _fit: Fit | None = None
     template_context = {"levels": LEVELS, "parameters": PARAMETERS}
 
+    parts = ("answer", "conventions", "report")
+    fact_names = ("pieces", "low", "high", "quantiles_low", "quantiles_high", "true_mass")
+
     @staticmethod
     def figures() -> dict[str, figure]:
         x_range = style.axis_range("x")
@@ -146,6 +149,20 @@ class SamplesPage(DataPage[SamplesState]):
             draws.take_logarithms(picture)
         picture.properties["linear_axis"] = {"visible": not (log or fit.in_logs)}
         picture.properties["log_axis"] = {"visible": log or fit.in_logs}
+
+    def facts(self) -> dict[str, float]:
+        """Ends are in the draws' own units, even when the fit is in logs."""
+        if (fit := self._fit) is None:
+            return {}
+        region, tails = (
+            Summary(fit.estimates[0], self.state.fraction, name).region
+            for name in CONVENTIONS
+            if name in ("hdr", "quantiles")
+        )
+        ends = np.array([region.intervals.min(), region.intervals.max(), *tails.intervals[0]])
+        held = fit.truth.mass_in(region) if fit.truth else np.nan
+        values = len(region.intervals), *(10**ends if fit.in_logs else ends), held
+        return dict(zip(self.fact_names, values, strict=True))
 
     def export(self, picture: Picture) -> Export:
         state, fit, lines = self.state, self._fit, []

@@ -35,14 +35,17 @@ def add_walls(plot: figure, walls: object) -> None:
     )
 
 
-def add_density(plot: figure, key: str, colour: str, dash: str = "solid") -> None:
+def add_density(plot: figure, key: str, colour: str) -> None:
     """Adds the sources `{key}_shade`, `{key}_water` and `{key}_curve`."""
     shade = style.source(f"{key}_shade", "x", "y", "alpha")
-    plot.patches("x", "y", source=shade, fill_color=colour, fill_alpha="alpha", line_color=None)
+    hatch = {"hatch_pattern": "/", "hatch_color": colour, **style.HATCH} if key == "b" else {}
+    plot.patches(
+        "x", "y", source=shade, fill_color=colour, fill_alpha="alpha", line_color=None, **hatch
+    )
     water = style.source(f"{key}_water", "y")
     plot.hspan("y", source=water, line_color=colour, line_alpha=0.6, line_dash=[3, 4])
     curve = style.source(f"{key}_curve", "x", "y")
-    plot.line("x", "y", source=curve, color=colour, line_width=2.5, line_dash=dash)
+    plot.line("x", "y", source=curve, color=colour, line_width=2.5)
 
 
 def density_plot(x_range: Range1d, **options: Any) -> figure:

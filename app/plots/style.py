@@ -5,10 +5,11 @@ from typing import Any
 from bokeh.models import ColumnDataSource, Range1d
 from bokeh.plotting import figure
 
-A, B, BOTH = "#0b6bb8", "#c8520a", "#0a7f62"
+A, B, BOTH = "#0b6bb8", "#b84a06", "#0a7f62"
 INK, MUTED, RULE, WALL = "#1b2430", "#566273", "#e3e7ed", "#7d8795"
 RUNS = (A, B, "#7a4bb3", "#3d4756")
-RUN_DASHES = ("solid", "solid", "dashed", "dotted")
+RUN_DASHES = ("solid", "dashed", "dotted", "dashdot")
+PALETTE = dict(a=A, b=B, both=BOTH, third=RUNS[2], fourth=RUNS[3], ink=INK, muted=MUTED, rule=RULE)
 FONT = "Inter, system-ui, -apple-system, Segoe UI, Roboto, sans-serif"
 HATCH = {"hatch_weight": 1, "hatch_scale": 9, "hatch_alpha": 0.55}
 

@@ -158,6 +158,9 @@ class State(param.Parameterized):
     def load(self, given: Mapping[str, Any]) -> list[str]:
         """Start from the defaults and apply all that is valid. Return what was not."""
         self.restore({name: field.default for name, field in self.declared().items()})
+        return self.apply(given)
+
+    def apply(self, given: Mapping[str, Any]) -> list[str]:
         problems = []
         for name in sorted(given, key=lambda name: name in self.derived):
             try:

@@ -14,6 +14,7 @@ EXAMPLES = {
     "A model's posterior": "posterior",
     "Two runs": "runs",
     "Beta and two peaks": "pair",
+    "Round normal": "normal",
     "Ring and banana": "curves",
 }
 

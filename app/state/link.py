@@ -32,8 +32,10 @@ def from_query(state: State, query: str) -> list[str]:
     """Apply all that is valid, and return a message for each part that is not."""
     given = dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
     version = given.pop("v", FORMAT_VERSION)
-    # Mail and social sites add these to any link that passes through them.
-    given = {name: raw for name, raw in given.items() if not name.startswith(("utm_", "fbclid"))}
+    # The browser handles "embed". Mail and social sites add the others to any link.
+    given = {
+        name: raw for name, raw in given.items() if not name.startswith(("utm_", "fbclid", "embed"))
+    }
     problems = state.load(given)
     if version != FORMAT_VERSION:
         problems.insert(

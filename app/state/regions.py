@@ -13,6 +13,9 @@ from .shared import SHAPES, WALL_DEFAULTS, SpaceState, peak_values
 
 class RegionsState(SpaceState, FamilyState):
     threshold = param.Number(0.0, bounds=(0, 1e9), label="Threshold")
+    drops = param.Selector(
+        objects={"None": 0, "1": 1, "100": 100, "1,000": 1000}, label="Drop draws"
+    )
 
     derived = ("threshold",)
     opening_preset = "70/30 peaks"

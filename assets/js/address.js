@@ -5,6 +5,7 @@ const SAME_GESTURE_MS = 500;
 class Address {
   path = "";
   query = "";
+  isEmbedded = new URLSearchParams(location.search).has("embed");
   #lastKeyed = { names: "", time: 0 };
 
   constructor(model, channel) {
@@ -17,27 +18,19 @@ class Address {
     return { open: location.pathname.split("/").at(-1), query: location.search, fromAddress: true };
   }
 
-  // The token finds this visitor's loaded data again after a reload. Storage may be forbidden.
-  #storage() {
-    try {
-      return this.owned ? localStorage : {};
-    } catch {
-      return {};
-    }
-  }
-
+  // The token finds this visitor's loaded data again after a reload.
   remember(token) {
-    this.#storage().hdrVisitor = token;
+    storage(this.owned).hdrVisitor = token;
   }
 
   start() {
     if (this.started) return;
     this.started = true;
-    this.channel.request({ ...this.#opening(), visitor: this.#storage().hdrVisitor ?? "" });
+    this.channel.request({ ...this.#opening(), visitor: storage(this.owned).hdrVisitor ?? "" });
   }
 
   get url() {
-    return new URL(`./${this.path}?${this.query}`, location.href).href;
+    return new URL(`./${this.path}?${this.query}${this.isEmbedded ? "&embed=1" : ""}`, location.href).href;
   }
 
   // A run of key presses on one control is one gesture, and so is playing through frames.
@@ -49,7 +42,7 @@ class Address {
     const continues = names && names === last.names && time - last.time < SAME_GESTURE_MS;
     this.#lastKeyed = { names, time };
     try {
-      history[request?.fromAddress || continues ? "replaceState" : "pushState"](null, "", this.url);
+      history[request?.fromAddress || this.isEmbedded || continues ? "replaceState" : "pushState"](null, "", this.url);
     } catch {
       // Safari refuses past a hundred changes in ten seconds; the next gesture catches up.
     }

@@ -7,6 +7,7 @@ class Channel {
   #early = new Map();
   #answers = new WeakMap();
   #expected = 0;
+  #sentAt = 0;
   #shown = Promise.resolve();
 
   constructor(model, show, onBusy) {
@@ -41,6 +42,10 @@ class Channel {
     return !this.#inFlight && !this.#waiting.length;
   }
 
+  get waitedMs() {
+    return this.#inFlight ? performance.now() - this.#sentAt : 0;
+  }
+
   // Whether a newer value of this setting is still to be sent.
   owes(name) {
     return this.#waiting.some((request) => request.set && name in request.set);
@@ -64,6 +69,7 @@ class Channel {
   #next() {
     if (this.#inFlight || !this.#waiting.length) return;
     this.#inFlight = this.#waiting.shift();
+    this.#sentAt = performance.now();
     this.model.send_msg(JSON.stringify(this.#inFlight));
   }
 }

@@ -67,7 +67,7 @@ class Files {
     } catch {
       this.status.report(["A file could not be read. If it is a folder, drop the files in it."]);
     } finally {
-      this.progress = null;
+      if (this.progress === progress) this.progress = null;
       if (this.channel.idle) this.channel.request({});
     }
   }

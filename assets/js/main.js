@@ -7,7 +7,7 @@ class Dashboard {
   #lastRequest = null;
   #afterDrag = { ranges: {}, limits: {} }; // axes and slider ends hold still under a finger
 
-  constructor(model, root) {
+  constructor(model, root, bokehDocument) {
     this.root = root;
     this.main = root.querySelector("main");
     this.channel = new Channel(model, (...reply) => this.#show(...reply), (busy) => {
@@ -17,8 +17,12 @@ class Dashboard {
     this.controls = new Controls(root, this.channel);
     this.status = new Status(root);
     this.files = new Files(root, this.channel, this.status);
-    this.plots = new Plots();
+    this.plots = new Plots(new Appearance(root, model, () => this.channel.request({ visitor: "" })));
     this.address = new Address(model, this.channel);
+    if (model.owns_address) {
+      root.classList.toggle("embedded", this.address.isEmbedded);
+      this.connection = new Connection(bokehDocument, this.channel, this.status, () => this.files.progress);
+    }
     enableKeys(root, model.owns_address ? window : root, this.channel);
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("keydown", ({ key }) => (this.#keyed = key !== "Enter" && key !== "Tab"));
@@ -32,22 +36,27 @@ class Dashboard {
   }
 
   #click(event) {
-    const link = event.target.closest("[data-page]"), copy = event.target.closest("[data-copy-link]");
+    const link = event.target.closest("[data-page]"), copy = event.target.closest("[data-copy]");
     if (link && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       this.channel.request({ open: link.dataset.page });
     }
     if (copy) this.#copy(copy);
+    if (event.target.closest("[data-share]")) this.channel.request({ share: this.address.url });
   }
 
+  // Browsers offer the clipboard only over HTTPS, which a classroom laptop does not have.
   async #copy(button) {
-    if (!navigator.clipboard) return prompt("Copy this link", this.address.url);
-    await navigator.clipboard.writeText(this.address.url);
+    const field = button.previousElementSibling;
+    field.select();
+    if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+    else document.execCommand("copy");
     button.textContent = "Copied";
-    setTimeout(() => (button.textContent = "Copy link"), 1500);
+    setTimeout(() => (button.textContent = "Copy"), 1500);
   }
 
   async #build(page) {
+    const turn = this.main.querySelector("[data-act=turn]:focus")?.value;
     this.main.innerHTML = page.html;
     this.root.querySelector("#exports").innerHTML = page.exports;
     this.main.classList.add("building");
@@ -66,9 +75,13 @@ class Dashboard {
       if ("brush" in element.dataset) enableBrush(element, view, this.channel);
     }
     this.main.classList.remove("building");
+    if (!turn) return;
+    this.main.querySelector(`[data-act=turn][value="${turn}"]`)?.focus({ preventScroll: true });
+    if (this.address.owned) scrollTo(0, 0);
   }
 
   async #show(reply, request) {
+    if (reply.ended) return this.connection.end(reply.ended);
     if (reply.visitor) this.address.remember(reply.visitor);
     if (reply.download) download(reply.download);
     if (reply.page) await this.#build(reply.page);
@@ -105,10 +118,10 @@ class Dashboard {
   }
 }
 
-export function render({ model }) {
+export function render({ model, view }) {
   const root = Object.assign(document.createElement("div"), { innerHTML: model.frame });
   root.className = model.owns_address ? "explorer whole-window" : "explorer";
-  const dashboard = new Dashboard(model, root);
+  const dashboard = new Dashboard(model, root, view.model.document);
   model.on("after_render", () => {
     // JupyterLab cannot see inputs in a shadow root, and would take their keys as its shortcuts.
     root.addEventListener("focusin", () => {

@@ -14,10 +14,15 @@ class Plots {
   #document = null;
   #models = new Map();
 
+  constructor(appearance) {
+    this.appearance = appearance;
+  }
+
   async build(root, { plots, document: json }) {
     for (const view of Object.values(this.views)) view.remove();
     this.#document?.clear();
-    this.#document = Bokeh.require("document").Document.from_json(json);
+    this.#document = Bokeh.require("document").Document.from_json(JSON.parse(this.appearance.recolour(JSON.stringify(json))));
+    this.appearance.enlarge(this.#document.all_models);
     this.#models = new Map([...this.#document.all_models].map((model) => [model.name, model]));
     const places = plots.map((name) => root.querySelector(`[data-plot="${name}"] .canvas`));
     const views = await Bokeh.embed.add_document_standalone(this.#document, places[0], places);
@@ -34,7 +39,7 @@ class Plots {
   show(root, { sources = {}, properties = {}, descriptions = {} }) {
     for (const [name, values] of Object.entries(properties)) this.#models.get(name).setv(values);
     for (const [name, columns] of Object.entries(sources)) {
-      this.#models.get(name).data = JSON.parse(columns, unpack);
+      this.#models.get(name).data = JSON.parse(this.appearance.recolour(columns), unpack);
     }
     for (const [name, text] of Object.entries(descriptions)) {
       root.querySelector(`[data-plot="${name}"] .canvas`).ariaLabel = text;

@@ -4,6 +4,7 @@ const element = (tag, textContent) => Object.assign(document.createElement(tag),
 
 class Status {
   job = null;
+  carried = []; // from before a reload
 
   constructor(root) {
     this.problems = root.querySelector(".problems");
@@ -11,7 +12,8 @@ class Status {
     this.problems.addEventListener("click", ({ target }) => target.closest("button") && this.report([]));
   }
 
-  report(problems) {
+  report(news) {
+    const problems = [...this.carried.splice(0), ...news];
     if (!problems.length && !this.problems.firstChild) return;
     this.problems.replaceChildren(...problems.map((text) => element("p", text)));
     if (problems.length) this.problems.append(element("button", "Dismiss"));
@@ -26,6 +28,6 @@ class Status {
     if (job.share === null) bar.removeAttribute("value");
     else bar.value = job.share;
     this.box.querySelector("[data-act=cancel]").hidden = !job.running;
-    this.box.querySelector("[data-act=resume]").hidden = job.running;
+    this.box.querySelector("[data-act=resume]").hidden = job.running !== false;
   }
 }

@@ -177,6 +177,11 @@ class Surface(Density):
             np.array([mass for _, mass in found]), threshold, [rings for rings, _ in found], self
         )
 
+    def share_within(self, radius: float, points: Floats, weights: Floats) -> float:
+        """The share of draws within `radius` standard deviations of the mean, by the covariance."""
+        whitened = np.linalg.solve(np.linalg.cholesky(self.covariance), (points - self.mean).T)
+        return float(np.average(np.hypot(*whitened) <= radius, weights=weights))
+
     def ellipse(self, coverage: float) -> Floats:
         """The closed ring that would hold the coverage if the draws were normal."""
         angles = np.linspace(0, 2 * np.pi, 121)

@@ -58,3 +58,19 @@ def test_bytes_are_counted_as_they_arrive_and_names_cannot_leave_the_folder(tmp_
     )
     assert Client("samples").upload(**{str(tmp_path / "escaped"): TABLE}).problems == []
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_whose_first_variable_fails_stays_open():
+    rows = "".join(f"1,{value}\n" for value in np.random.default_rng(0).normal(size=500))
+    client = Client("modes").upload(**{"t.csv": f"fixed,free\n{rows}".encode()})
+    client.set(column="free")
+    assert not client.problems
+    assert "column=free" in client.query and "file=t" in client.query
+
+
+def test_an_outdated_failure_leaves_newer_settings_alone():
+    client = Client("samples")
+    client.request(wait=False, set={"axis": "logs"})
+    client.set(axis="linear", count=500)
+    assert not client.problems
+    assert "count=500" in client.query

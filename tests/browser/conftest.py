@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks import latency, servers
 from tests.browser.visitor import Visitor
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,8 @@ class Visitor:
 
     def press(self, name, group=None):
         within = self.page.get_by_role("group", name=group, exact=True) if group else self.page
-        within.get_by_role("button", name=name, exact=True).click()
+        button = within.get_by_role("button", name=name, exact=True)
+        (button.tap if self.page.viewport_size["width"] < 500 else button.click)()
         self.settle()
 
     def choose(self, name, option):

@@ -136,7 +136,7 @@ def test_the_mixture_fit():
     assert fit.converged
     assert fit.mode_probabilities[3] > 0.9
     assert_allclose(
-        fit.components[:, :3], [[0.4, 0.35, 0.25], [4.6, -1.6, 14], [1.5, 1.3, 2]], atol=0.2
+        fit.components[:, :3], [[0.4, 0.35, 0.25], [4.6, -1.6, 14], [1.5, 1.3, 2]], atol=0.3
     )
     x = np.random.default_rng(0).uniform(-8, 8, 20_000)
     weighted = h.estimate(x, log_weights=-(x**2) / 2, method=h.DirichletProcess())

@@ -1,0 +1,167 @@
+"""The public server under faults and bad input, on loopback."""
+
+import asyncio
+import base64
+import json
+import os
+import shutil
+import subprocess
+import urllib.error
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from bokeh.util.token import generate_jwt_token
+from playwright.sync_api import expect
+from websockets.exceptions import WebSocketException
+
+from benchmarks import servers, wire
+from benchmarks.load import PUBLIC
+
+
+@pytest.fixture(scope="module")
+def public():
+    with servers.explorer(*PUBLIC, env={**os.environ, "HDR_MAX_UPLOAD_MB": "1"}) as server:
+        yield server
+
+
+def run(conversation):
+    """In a thread, because Playwright keeps this one's event loop."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, conversation).result()
+
+
+def piece(size, offset=0):
+    data = base64.b64encode(b"1\n" * (size // 2)).decode()
+    return {"piece": {"name": "a.csv", "offset": offset, "data": data}}
+
+
+@pytest.fixture
+def table(tmp_path):
+    draws = np.random.default_rng(0).normal(7, 1, 3000)
+    np.savetxt(tmp_path / "mine.csv", draws, header="height", comments="")
+    return tmp_path / "mine.csv"
+
+
+def test_bad_messages_are_refused_and_others_carry_on(public):
+    async def talk():
+        bad, other = await wire.visit(public.url), await wire.visit(public.url)
+        for request in (
+            *("{", "[]", "null", "[" * 100_000),
+            *({"set": 3}, {"upload": "x"}, {"piece": {}}, {"set": {"nothing": 1}}),
+            *({"set": {"coverage": value}} for value in (1e9, -1, "NaN", [1], None)),
+        ):
+            (problem,) = (await bad.ask(request))["problems"]
+            assert "went wrong" not in problem, request
+        assert (await bad.ask({"set": {"coverage": 60}}))["values"]["coverage"] == 60
+        with pytest.raises((WebSocketException, ConnectionError)):
+            await bad.ask("x" * 5_000_000)
+        assert (await other.ask({"set": {"coverage": 70}}))["values"]["coverage"] == 70
+
+    run(talk())
+
+
+def test_bytes_are_counted_as_they_arrive(public):
+    async def talk():
+        one = await wire.visit(public.url, "samples")
+        await one.ask({"upload": 10})
+        assert not (await one.ask(piece(600_000)))["problems"]
+        assert "limit of 1 MB" in (await one.ask(piece(600_000, 600_000)))["problems"][0]
+
+    run(talk())
+
+
+@pytest.mark.parametrize(
+    "forged", [{"origin": "http://other.example"}, {"token": generate_jwt_token("mine")}]
+)
+def test_foreign_origins_and_unsigned_tokens_are_refused(public, forged):
+    with pytest.raises(WebSocketException):
+        run(wire.Wire.join(public.url, **forged))
+
+
+def test_limits_on_visitors_memory_and_idle_time():
+    limits = ("--max-visitors", "1", "--max-memory-mb", "10", "--idle-minutes", "0.03")
+
+    async def talk(url):
+        one = await wire.visit(url)
+        with pytest.raises(urllib.error.HTTPError, match="503"):
+            await wire.visit(url)
+        assert json.load(urllib.request.urlopen(url + "health"))["visitors"] == 1
+        assert "no room" in (await one.ask({"upload": 10}))["problems"][0]
+        assert "idle" in (await one.reply())["ended"]
+
+    with servers.explorer(*PUBLIC, *limits) as server:
+        run(talk(server.url))
+
+
+def test_start_up_names_shared_files_and_sigterm_is_clean(table):
+    with servers.explorer(str(table), *PUBLIC, stdout=subprocess.PIPE) as server:
+        urllib.request.urlopen(server.url + "health")
+    assert server.process.returncode == 0
+    assert b"Every visitor can see the files" in server.process.stdout.read()
+
+
+def test_a_first_visit_is_small_and_cached(visit, public):
+    page = visit(url=public.url).page
+    sizes = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+    assert 300_000 < page.evaluate(sizes) < 1_500_000
+    page.goto(public.url + "regions")
+    assert page.evaluate(sizes) < 50_000
+
+
+def test_a_worker_killed_in_a_drag_is_replaced(visit):
+    with servers.explorer(*PUBLIC, "--workers", "2") as server:
+        visitor = visit("regions", url=server.url)
+        visitor.type("Coverage", 61)
+        visitor.drag(visitor.slider("Coverage"), 30, release=False)
+        with visitor.page.expect_navigation(timeout=30_000):
+            for worker in psutil.Process(server.process.pid).children():
+                worker.kill()
+        visitor.page.mouse.up()
+        expect(visitor.settle().text("sentence")).to_contain_text("61%")
+        workers = psutil.Process(server.process.pid).children()
+        visitor.page.close()
+    assert not [one for one in psutil.wait_procs(workers, 10)[1] if one.status() != "zombie"]
+    visitor.faults.clear()
+
+
+def test_a_socket_dropped_in_an_upload_is_reported(visit, public, table):
+    visitor = visit("samples", url=public.url)
+    visitor.page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (part) {
+            String(part).includes("piece") ? this.close(4000) : send.call(this, part);
+        };
+    }""")
+    visitor.page.locator("[type=file]").first.set_input_files(table)
+    expect(visitor.page.get_by_text("dropped during an upload")).to_be_visible()
+    visitor.settle().upload(table)
+    expect(visitor.text("headline")).to_contain_text("height")
+    visitor.faults.clear()
+
+
+@pytest.mark.skipif(not (shutil.which("nginx") or "CI" in os.environ), reason="needs nginx")
+def test_two_servers_behind_nginx(visit, table, tmp_path):
+    port, env = servers.free_port(), {**os.environ, "HDR_SECRET": "s" * 32}
+    options = (*PUBLIC, "--prefix", "hdr", "--allow-origin", f"127.0.0.1:{port}")
+    with servers.explorer(*options, env=env) as a, servers.explorer(*options, env=env) as b:
+        site = (Path(__file__).parents[2] / "deploy/nginx.conf").read_text()
+        site = site.replace(":5006 ", f":{a.port} ").replace(":5007 ", f":{b.port} ")
+        site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
+        (tmp_path / "nginx.conf").write_text(
+            f"daemon off; pid {tmp_path}/pid; events {{}} http {{access_log off; {folders}\n{site}}}"
+        )
+        nginx = ["nginx", "-e", "stderr", "-c", str(tmp_path / "nginx.conf")]
+        with servers.running(nginx, port) as proxy:
+            visitor = visit("", url=proxy.url + "hdr/")
+            visitor.go("Samples")
+            visitor.upload(table)
+            visitor.page.reload()
+            expect(visitor.settle().text("headline")).to_contain_text("height")
+            assert "/hdr/samples?" in visitor.page.url
+            visitor.page.close()
