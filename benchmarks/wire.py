@@ -32,6 +32,7 @@ class Wire:
         await wire.until('"ACK"')
         await wire.send("PULL-DOC-REQ", {})
         wire.document = await wire.until('"roots"')
+        await wire.emit("document_ready", {})
         return wire
 
     def id_of(self, kind: str) -> str:
@@ -41,9 +42,18 @@ class Wire:
         for part in ({"msgid": "1", "msgtype": kind}, {}, content):
             await self.socket.send(json.dumps(part))
 
+    async def emit(self, name: str, values: dict[str, Any]) -> None:
+        data = {
+            "type": "event",
+            "name": name,
+            "values": {"type": "map", "entries": [*values.items()]},
+        }
+        event = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}
+        await self.send("PATCH-DOC", {"events": [event]})
+
     async def until(self, mark: str) -> str:
         while True:
-            part = await asyncio.wait_for(self.socket.recv(), 120)
+            part = await asyncio.wait_for(self.socket.recv(), 30)
             if isinstance(part, str) and mark in part:
                 return part
 
@@ -55,10 +65,7 @@ class Wire:
         """Send one request to the dashboard, and wait for its answer."""
         self.model = self.model or self.id_of("ReactiveESM")
         text = request if isinstance(request, str) else json.dumps(request)
-        values = {"type": "map", "entries": [["model", {"id": self.model}], ["data", text]]}
-        data = {"type": "event", "name": "data_event", "values": values}
-        event = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}
-        await self.send("PATCH-DOC", {"events": [event]})
+        await self.emit("data_event", {"model": {"id": self.model}, "data": text})
         while not (reply := await self.reply())["answers"]:
             pass
         return reply

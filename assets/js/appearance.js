@@ -46,6 +46,7 @@ class Appearance {
     for (const model of models) {
       if (model.line_width?.value) model.line_width = { value: model.line_width.value * PROJECTOR_LINES };
       if (model.min_border_left) model.min_border_left = Math.round(model.min_border_left * PROJECTOR_MARGIN);
+      if (model.min_border_right === 16) model.min_border_right = 22; // room for the last label
       if (model.major_label_text_font_size) {
         model.setv({ major_label_text_font_size: PROJECTOR_TYPE, axis_label_text_font_size: PROJECTOR_TYPE });
       }

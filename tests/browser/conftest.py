@@ -2,14 +2,15 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import latency, servers
+from tests import wheel
 from tests.browser.visitor import Visitor
 
 expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
-def server():
-    with servers.explorer() as running:
+def server(tmp_path_factory):
+    with wheel.serving(wheel.unpack(tmp_path_factory.mktemp("wheel"))) as running:
         yield running
 
 

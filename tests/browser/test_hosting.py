@@ -139,7 +139,7 @@ def test_a_socket_dropped_in_an_upload_is_reported(visit, public, table):
     visitor.page.locator("[type=file]").first.set_input_files(table)
     expect(visitor.page.get_by_text("dropped during an upload")).to_be_visible()
     visitor.settle().upload(table)
-    expect(visitor.text("headline")).to_contain_text("height")
+    expect(visitor.text("headline")).to_contain_text("6.97")
     visitor.faults.clear()
 
 
@@ -152,9 +152,11 @@ def test_two_servers_behind_nginx(visit, table, tmp_path):
         site = site.replace(":5006 ", f":{a.port} ").replace(":5007 ", f":{b.port} ")
         site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        folders = "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
+        folders = "access_log off;" + "".join(
+            f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds
+        )
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; pid {tmp_path}/pid; events {{}} http {{access_log off; {folders}\n{site}}}"
+            f"daemon off; pid {tmp_path}/pid; events {{}} http {{{folders}\n{site}}}"
         )
         nginx = ["nginx", "-e", "stderr", "-c", str(tmp_path / "nginx.conf")]
         with servers.running(nginx, port) as proxy:
@@ -162,6 +164,6 @@ def test_two_servers_behind_nginx(visit, table, tmp_path):
             visitor.go("Samples")
             visitor.upload(table)
             visitor.page.reload()
-            expect(visitor.settle().text("headline")).to_contain_text("height")
+            expect(visitor.settle().text("headline")).to_contain_text("6.97")
             assert "/hdr/samples?" in visitor.page.url
             visitor.page.close()

@@ -1,7 +1,8 @@
+"""The package as a user gets it: built into a wheel, and unpacked outside the checkout."""
+
 import shutil
 import subprocess
 import sys
-import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -11,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 INSTALLED_AS = {"app": "hdr_explorer", "assets": "hdr_explorer/assets", "hdrcore": "hdrcore"}
 
 
-def test_the_wheel_is_complete_and_serves_from_anywhere(tmp_path):
+def unpack(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in INSTALLED_AS:
         shutil.copytree(
@@ -29,9 +30,11 @@ def test_the_wheel_is_complete_and_serves_from_anywhere(tmp_path):
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
         assert expected <= set(wheel.namelist())
         wheel.extractall(site)
+    return site
 
+
+def serving(site):
     port = servers.free_port()
-    script = "import hdr_explorer.cli as cli; assert 'site' in cli.__file__; cli.main()"
+    script = f"import hdr_explorer.cli as cli; assert {str(site)!r} in cli.__file__; cli.main()"
     command = [sys.executable, "-c", script, "--no-browser", "--port", str(port)]
-    with servers.running(command, port, cwd=site) as server:
-        assert b"HDR Explorer" in urllib.request.urlopen(server.url + "regions").read()
+    return servers.running(command, port, cwd=site)
