@@ -13,6 +13,7 @@ from typing import Any
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from hdrcore import InputError
 from hdrcore.io.objects import as_samples
@@ -59,6 +60,11 @@ class Dashboard(JSComponent):
 
     def _schedule(self, callback: Callable[[], None]) -> None:
         self._loop.call_soon_threadsafe(callback)
+
+    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
+        """Panel's version also updates a busy flag, which is a seventh of a slider's cost."""
+        with set_curdoc(doc):
+            self._process_event(event)
 
     def _handle_msg(self, data: str) -> None:
         self._loop = asyncio.get_running_loop()

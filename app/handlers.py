@@ -61,6 +61,8 @@ class Socket(WSHandler):
 
     def on_close(self) -> None:
         self.last_heard.pop(self, None)
+        if connection := getattr(self, "connection", None):
+            connection.session.request_expiration()  # a page that comes back starts a new one
         super().on_close()
 
     def check_origin(self, origin: str) -> bool:

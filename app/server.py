@@ -84,7 +84,7 @@ def serve(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> N
         include_cookies=[],
         websocket_max_message_size=_LARGEST_MESSAGE,
         http_server_kwargs={"max_body_size": 10_000},
-        check_unused_sessions_milliseconds=5_000,
+        check_unused_sessions_milliseconds=1_000,
         title="HDR Explorer",
         location=False,
         start=False,

@@ -18,9 +18,9 @@ Move = Callable[[Wire, float], Awaitable[object]]
 
 
 async def _move_ours(wire: Wire, share: float) -> None:
-    separation = round(5 + 20 * share, 1)
+    separation = round(5 + 20 * share, 2)
     reply = await wire.ask({"set": {"separation": separation}})
-    if reply["problems"] or reply["values"].get("separation", separation) != separation:
+    if reply["problems"] or abs(wire.values["separation"] - separation) > 1e-9:
         raise RuntimeError(f"A wrong reply: {reply['problems']}")
 
 
@@ -72,11 +72,17 @@ async def _beside_a_fit(url: str) -> tuple[float, float]:
     return quiet, busy
 
 
+async def _megabytes_each(server: servers.Running) -> float:
+    process, wires = psutil.Process(server.process.pid), [await visit(server.url)]
+    before = process.memory_info().rss
+    wires += [await visit(server.url) for _ in range(100)]
+    return (process.memory_info().rss - before) / 1e6 / 100
+
+
 async def _megabytes_after(server: servers.Running, visits: int) -> float:
     for _ in range(visits):
         await (await visit(server.url)).socket.close()
-        await asyncio.sleep(0.02)
-    await asyncio.sleep(35)  # until the last has expired
+    await asyncio.sleep(3)  # until the last has expired
     return psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
@@ -94,6 +100,7 @@ def rows() -> Iterator[Row]:
     yield Row("Forty join at once", "s", ours, theirs, "baseline", 2)
     with servers.explorer(*PUBLIC) as server:
         time.sleep(3)
+        yield Row("Memory for each open page", "MB", asyncio.run(_megabytes_each(server)))
         quiet, busy = asyncio.run(_beside_a_fit(server.url))
         yield Row("p95 of ten while one fits 1e6 draws", "ms", busy, quiet, "alone", 0.5)
     with servers.explorer(*PUBLIC) as server:

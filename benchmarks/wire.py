@@ -13,6 +13,7 @@ class Wire:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
         self.document = self.model = ""
+        self.values: dict[str, Any] = {}
 
     @classmethod
     async def join(cls, url: str, origin: str | None = None, token: str = "") -> "Wire":
@@ -59,7 +60,9 @@ class Wire:
 
     async def reply(self) -> dict[str, Any]:
         event = json.loads(await self.until("esm_event"))["events"][0]
-        return json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
+        reply = json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
+        self.values |= reply.get("values", {})
+        return reply
 
     async def ask(self, request: Any) -> dict[str, Any]:
         """Send one request to the dashboard, and wait for its answer."""
