@@ -19,7 +19,7 @@ from hdrcore import InputError
 from hdrcore.io.objects import as_samples
 
 from .controls.templates import asset, render
-from .library import Loaded, Run, load, page_for
+from .loaded import Loaded, Run, load, page_for
 from .plots.style import PALETTE
 from .session import PAGES, Session
 from .settings import Settings

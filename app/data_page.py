@@ -13,7 +13,7 @@ from hdrcore.samples import Samples
 
 from .controls.templates import fragment
 from .export.scripts import run_lines
-from .library import Run
+from .loaded import Run
 from .page import Page
 from .picture import Picture
 from .plots.traces import trace_lines

@@ -18,7 +18,7 @@ from hdrcore.triangles import Key, Triangle, panel_keys
 from .export import scripts
 from .export.bundle import Drawing, Export
 from .export.tables import contour_table
-from .library import Run
+from .loaded import Run
 from .picture import Picture
 from .plots import enlarged, style
 from .plots.densities import Window

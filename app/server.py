@@ -21,7 +21,8 @@ from . import handlers
 from .controls.templates import asset
 from .dashboard import Dashboard
 from .learn import SUBJECTS, lessons_in
-from .library import Library, Loaded, page_for
+from .library import Library
+from .loaded import Loaded, page_for
 from .session import PAGES, Session
 from .settings import Settings, is_loopback
 

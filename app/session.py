@@ -17,7 +17,8 @@ from .capacity import check_room
 from .data_page import DataPage
 from .jobs import Jobs, Schedule
 from .learn import SUBJECTS, LearnPage
-from .library import Library, Loaded, load, page_for
+from .library import Library
+from .loaded import Loaded, load, page_for
 from .page import Page
 from .pages.overlap import OverlapPage
 from .pages.time import TimePage

@@ -39,7 +39,7 @@ def serve(
     files: tuple[Path, ...], no_browser: bool, time: bool, burn_in: float | None, **chosen: Any
 ) -> None:
     """Open the dashboard. This is the default command."""
-    from ..library import load
+    from ..loaded import load
     from ..settings import settings_from
 
     settings = settings_from(**chosen)

@@ -45,7 +45,7 @@ def triangle(
 
     from ..export.bundle import FIGURE_FORMATS
     from ..joint_view import MOST_RUNS, Request, build_view
-    from ..library import Run
+    from ..loaded import Run
 
     runs = options.load(**source)
     shared = [name for name in runs[0].names if all(name in run.names for run in runs)]

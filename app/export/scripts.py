@@ -5,7 +5,7 @@ from hdrcore.densities.normal_mixture import NormalMixture
 from hdrcore.estimators.method import Method
 from hdrcore.space import Space
 
-from ..library import Run
+from ..loaded import Run
 from ..state.family import FamilyState, parameter_names
 
 _IMPORTS = {

@@ -14,7 +14,7 @@ from ..controls.templates import fragment
 from ..data_page import DataPage, options
 from ..export.bundle import Export
 from ..joint_view import NOT_A_TENSION, Request, View, build_view
-from ..library import Run
+from ..loaded import Run
 from ..picture import Picture
 from ..plots.enlarged import LAYERS
 from ..state.base import numbers_in

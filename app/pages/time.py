@@ -19,7 +19,7 @@ from ..controls.templates import fragment
 from ..data_page import options
 from ..export import scripts
 from ..export.bundle import Drawing, Export
-from ..library import Decoding
+from ..loaded import Decoding
 from ..page import Page
 from ..picture import Picture
 from ..plots import one_frame, timeline
@@ -54,12 +54,7 @@ class Findings:
 
 
 def _findings(trace: Trace, threshold: float, shortest: float, order: str) -> Findings:
-    episodes = trace.fill().episodes(threshold, shortest)
-    # Among equals, the longer episode is the worse.
-    ranks = np.lexsort(
-        (-episodes["duration"], episodes[order] * (-1 if order == "duration" else 1))
-    )
-    return Findings(trace, episodes[ranks], trace.overview())
+    return Findings(trace, trace.fill().episodes(threshold, shortest, order), trace.overview())
 
 
 def _sentence(found: Findings, threshold: float) -> str:
@@ -290,7 +285,7 @@ class TimePage(Page[TimeState]):
             f"recording = {decoding.code}, **{vars(choice)})",
             f"trace = h.trace(recording, {state.fraction})",
             "print(trace.overview())",
-            f"print(trace.episodes({state.threshold}, {state.shortest}).tolist())",
+            f"print(trace.episodes({state.threshold}, {state.shortest}, {state.order!r}).tolist())",
         )
         heights = (
             {"first": 0.16, "second": 0.16, "overlap": 0.12}

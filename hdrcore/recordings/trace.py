@@ -7,6 +7,7 @@ from typing import IO, Any
 import numpy as np
 
 from ..checks import Floats, Ints, check_coverage
+from ..errors import InputError
 from ..progress import tracked
 from ..report.tables import Table
 from .frames import FRAME, STATUSES, UNDEFINED, assess
@@ -87,11 +88,14 @@ class Trace:
             highest[index] = np.fmax.reduce(part["kl"])
         return worst, highest
 
-    def episodes(self, threshold: float = 0.3, shortest: float = 0.0) -> Any:
+    def episodes(self, threshold: float = 0.3, shortest: float = 0.0, order: str = "start") -> Any:
         """EPISODE records of the unbroken runs of overlap under `threshold` that last long enough.
 
         An undefined frame or a gap in time ends a run. `frame` is the first at the lowest overlap.
+        `order` is "start", or puts the worst first by "duration", "lowest" or "mean".
         """
+        if order not in ("start", "duration", "lowest", "mean"):
+            raise InputError(f"Episodes cannot be ordered by {order!r}.")
         time, ends, overlap = self.recording.time, self.recording.ends, self.frames["overlap"]
         low = overlap < threshold - 1e-12
         continues = np.append(False, low[1:] & low[:-1] & (ends[:-1] >= time[1:]))
@@ -110,7 +114,10 @@ class Trace:
             owner = np.cumsum(low & ~continues) - 1
             at_lowest = np.flatnonzero(low & (overlap == found["lowest"][owner]))
             found["frame"] = at_lowest[np.unique(owner[at_lowest], return_index=True)[1]]
-        return found[found["duration"] >= shortest * (1 - 1e-6)]
+        key = -found["duration"] if order == "duration" else found[order]
+        return found[
+            np.lexsort((-found["duration"], key))
+        ]  # among equals, the longer is worse[found["duration"] >= shortest * (1 - 1e-6)]
 
     def overview(self) -> dict[str, float]:
         frames = self.frames
