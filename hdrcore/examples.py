@@ -61,15 +61,16 @@ def recording(name: str) -> dict[str, Floats]:
     """The arrays of a "track" or an "arena", in each of which the likelihood strays for a while."""
     r, frames = np.random.default_rng(0), 1_500 if name == "track" else 500
     time = np.arange(frames) / 50
+    strays: list[Floats]
     if name == "track":
         axes, truth = [np.arange(100) + 0.5], [50 - 42 * np.cos(time / 2.4)]
-        strays = [45 * ((time >= 13) & (time < 15.4)) - 45 * ((time >= 23) & (time < 23.5))]
+        strays = [45.0 * ((time >= 13) & (time < 15.4)) - 45 * ((time >= 23) & (time < 23.5))]
     else:
         axes, truth = (
             [2.5 * np.arange(40) + 1.25] * 2,
             [50 + 34 * np.cos(0.7 * time), 50 + 34 * np.sin(0.7 * time)],
         )
-        strays = [np.where((time >= 4) & (time < 5.2), 100 - 2 * along, 0) for along in truth]
+        strays = [np.where((time >= 4) & (time < 5.2), 100 - 2 * along, 0.0) for along in truth]
     drift = [np.convolve(r.normal(size=frames), np.full(16, 0.25), "same") for _ in axes]
     widths = r.uniform(5, 9, frames)
     guesses = [

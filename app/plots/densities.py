@@ -52,6 +52,10 @@ def density_plot(x_range: Range1d, **options: Any) -> figure:
     return style.plot(x_range, style.axis_range("height"), y_label="Density", **options)
 
 
+def spaced(low: float, high: float, count: int, log: bool) -> Floats:
+    return np.geomspace(low, high, count) if log else np.linspace(low, high, count)
+
+
 def span_columns(spans: Floats) -> Columns:
     return {"left": spans[:, 0], "right": spans[:, 1]}
 
@@ -78,9 +82,7 @@ def ceiling(
     for density, (x, y) in zip(densities, outlines, strict=True):
         top = y.max()
         if top > 0 and (density.origin or density.profile.height.max() > 1e100):
-            seen = np.sort(
-                np.interp((np.geomspace if log else np.linspace)(x[0], x[-1], 400), x, y)
-            )[-3]
+            seen = np.sort(np.interp(spaced(x[0], x[-1], 400, log), x, y))[-3]
             top = 2 * seen if 0 < 5 * seen < top else top
         tops.append(top if top < 1e100 else 1.0)
     return round_up(_HEADROOM * max(tops)) if max(tops) > 1e-200 else 1.0
@@ -137,7 +139,7 @@ def waterline_labels(
     regions: Sequence[Region1D], coverages: Sequence[float], window: Window, log: bool = False
 ) -> list[Mark]:
     """Staggered from the right, since waterlines can lie closer than a line of text."""
-    places = (np.geomspace if log else np.linspace)(*window, 15)[-3::-1]
+    places = spaced(*window, 15, log)[-3::-1]
     return [
         Mark(float(x), region.threshold, percent(coverage), "tag")
         for x, region, coverage in zip(places, regions, coverages, strict=False)

@@ -13,7 +13,7 @@ from hdrcore.draws import Draws
 
 from ..picture import Columns, Picture
 from . import style
-from .densities import Window
+from .densities import Window, spaced
 
 _POWER_LABEL = """
 const value = Number((10 ** tick).toPrecision(3));
@@ -62,7 +62,7 @@ def even_edges(draws: Draws, window: Window, bins: int, log: bool = False) -> Fl
         width = draws.step * np.ceil((high - low) / draws.step / bins - 1e-9)
         start = draws.between_values(np.array([low - draws.step / 4]))[0]
         return start + width * np.arange(np.ceil((high - start) / width) + 1)
-    return np.unique((np.geomspace if log else np.linspace)(low, high, bins + 1))
+    return np.unique(spaced(low, high, bins + 1, log))
 
 
 def step_columns(edges: Floats, heights: Floats) -> Columns:
@@ -92,7 +92,8 @@ def _logarithm(column: Any) -> Any:
 
 def take_logarithms(picture: Picture) -> None:
     """Move everything drawn onto the log axis. No number changes."""
-    picture.ranges["x"] = tuple(np.log10(picture.ranges["x"]).tolist())
+    low, high = np.log10(picture.ranges["x"]).tolist()
+    picture.ranges["x"] = low, high
     for name, columns in picture.sources.items():
         along = {key: _logarithm(columns[key]) for key in columns.keys() & {"x", "left", "right"}}
         picture.sources[name] = columns | along

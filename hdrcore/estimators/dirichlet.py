@@ -50,7 +50,7 @@ class DirichletFit(Curve):
         """Densities from the posterior, shaped (draws, points)."""
         at, laps = np.asarray(points, dtype=float).ravel(), (-1, 0, 1) if self.period else (0,)
         rows = sum(_heights(self.mixtures, at + lap * (self.period or 0)) for lap in laps)
-        held = 1 if self.period else np.trapezoid(self._table, self._grid)[:, None]
+        held = 1 if self.period else np.reshape(np.trapezoid(self._table, self._grid), (-1, 1))
         return np.asarray(rows * (self.pdf(at) > 0) / held)
 
     def band(self, points: ArrayLike, coverage: float = 0.95) -> Floats:

@@ -54,7 +54,7 @@ def _side_file(path: Path, suffix: str, given: Sequence[Path]) -> list[list[str]
 def _falls(column: Floats) -> bool:
     with np.errstate(invalid="ignore"):
         steps = np.diff(column)
-    return (steps < 0).sum() > 0.9 * len(steps) > 0
+    return int((steps < 0).sum()) > 0.9 * len(steps) > 0
 
 
 def _refuse_dead_points(path: Path, table: list[Floats]) -> None:
@@ -70,7 +70,7 @@ def _opens_with_weights(path: Path, table: list[Floats]) -> bool:
     if (
         len(table) < 3
         or len(table[0]) < 10
-        or not np.isfinite(table[:2]).all()
+        or not np.isfinite(np.array(table[:2])).all()
         or table[0].min() < 0
     ):
         return False

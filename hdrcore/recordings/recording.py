@@ -128,7 +128,8 @@ class Recording:
         wanted, places = np.unique(frames, return_inverse=True)
         runs = np.split(wanted, np.flatnonzero(np.diff(wanted) > 8) + 1)
         parts = [
-            [values[run - run[0]] for values in self.read(run[0], run[-1] + 1)[0]] for run in runs
+            [values[run - run[0]] for values in self.read(int(run[0]), int(run[-1]) + 1)[0]]
+            for run in runs
         ]
         stacks = [np.concatenate(rows, dtype=float)[places] for rows in zip(*parts, strict=True)]
         return [
