@@ -51,15 +51,23 @@ class Dashboard(JSComponent):
     _esm = "\n".join(asset(f"js/{name}.js") for name in _SCRIPTS)
     _stylesheets = ["\n".join(asset(f"css/{name}.css") for name in _STYLES)]
 
-    def __init__(self, settings: Settings, shared: Sequence[Loaded], **params: Any) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        shared: Sequence[Loaded],
+        loop: asyncio.AbstractEventLoop | None = None,
+        **params: Any,
+    ) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0, **params)
+        self._loop = loop
         self._session = Session(self._send_msg, self._schedule, settings, shared)
         self._session.is_served = self.owns_address
         if pn.state.curdoc is not None and pn.state.curdoc.session_context:
-            pn.state.on_session_destroyed(lambda _: self._session.close())
+            pn.state.on_session_destroyed(lambda _: self._schedule(self._session.close))
 
     def _schedule(self, callback: Callable[[], None]) -> None:
-        self._loop.call_soon_threadsafe(callback)
+        if self._loop:
+            self._loop.call_soon_threadsafe(callback)
 
     def _process_bokeh_event(self, doc: Any, event: Any) -> None:
         """Panel's version also updates a busy flag, which is a seventh of a slider's cost."""
@@ -67,8 +75,13 @@ class Dashboard(JSComponent):
             self._process_event(event)
 
     def _handle_msg(self, data: str) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._session.receive(data)
+        """From Bokeh 3.10 this is called in a thread, and a session belongs to the event loop."""
+        try:
+            self._loop = asyncio.get_running_loop()
+        except RuntimeError:
+            self._schedule(lambda: self._session.receive(data))
+        else:
+            self._session.receive(data)
 
 
 def dashboard_on(data: Sequence[Any], page: str | None) -> Dashboard:

@@ -30,9 +30,9 @@ _LARGEST_MESSAGE = 4_000_000  # an upload comes in pieces well under this
 _log = logging.getLogger(__name__)
 
 
-def _visit(settings: Settings, shared: Sequence[Loaded]) -> pn.Template:
+def _visit(settings: Settings, shared: Sequence[Loaded], loop: Any) -> pn.Template:
     template = pn.Template(asset("html/document.html"))
-    template.add_panel("dashboard", Dashboard(settings, shared, owns_address=True))
+    template.add_panel("dashboard", Dashboard(settings, shared, loop, owns_address=True))
     return template
 
 
@@ -73,7 +73,7 @@ def serve(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> N
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     routes = handlers.install(settings)
     server = get_server(
-        {f"/{path}": lambda: _visit(settings, shared) for path in PAGES},
+        {f"/{path}": lambda: _visit(settings, shared, loop) for path in PAGES},
         address=settings.address,
         port=settings.port,
         prefix=settings.prefix,
@@ -105,8 +105,8 @@ def serve(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> N
 
     # Unlike `extra_patterns`, these come before Bokeh's own route to its scripts.
     server._tornado.add_handlers(".*", [(settings.prefix + path, *rest) for path, *rest in routes])
-    server.start()
     loop = server.io_loop.asyncio_loop
+    server.start()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
     PeriodicCallback(tidy, 1_000).start()
