@@ -105,7 +105,7 @@ def serve(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> N
 
     # Unlike `extra_patterns`, these come before Bokeh's own route to its scripts.
     server._tornado.add_handlers(".*", [(settings.prefix + path, *rest) for path, *rest in routes])
-    loop = server.io_loop.asyncio_loop
+    loop: Any = server.io_loop.asyncio_loop
     server.start()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))

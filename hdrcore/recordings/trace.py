@@ -114,10 +114,9 @@ class Trace:
             owner = np.cumsum(low & ~continues) - 1
             at_lowest = np.flatnonzero(low & (overlap == found["lowest"][owner]))
             found["frame"] = at_lowest[np.unique(owner[at_lowest], return_index=True)[1]]
+        found = found[found["duration"] >= shortest * (1 - 1e-6)]
         key = -found["duration"] if order == "duration" else found[order]
-        return found[
-            np.lexsort((-found["duration"], key))
-        ]  # among equals, the longer is worse[found["duration"] >= shortest * (1 - 1e-6)]
+        return found[np.lexsort((-found["duration"], key))]  # among equals, the longer is worse
 
     def overview(self) -> dict[str, float]:
         frames = self.frames
