@@ -91,6 +91,7 @@ def gap_cautions(density: Density1D, region: Region1D, coverage: float) -> list[
     has_mode = np.array(
         [replace(region, intervals=piece[None]).contains(modes).any() for piece in region.intervals]
     )
+    has_mode |= np.diff(region.footprint)[:, 0] == 0  # a point mass is its own mode
     unstable = np.flatnonzero(doubtful & ((shares < _REPRODUCED) | ~(has_mode[:-1] & has_mode[1:])))
     if not unstable.size:
         return []
