@@ -65,7 +65,8 @@ def test_the_script_reproduces_the_table(tmp_path, path, query, field):
     ).stdout
     numbers = np.array(re.findall(rb"-?\d+\.\d+(?:e-?\d+)?", printed), dtype=float)
     for row in json.loads(exported(client, "json"))["rows"]:
-        assert np.isclose(numbers, row[field], rtol=1e-9).any()
+        # The number of BLAS threads changes rounding, and so where a fit stops.
+        assert np.isclose(numbers, row[field], rtol=1e-4).any()
 
 
 def test_latex_compiles_whatever_the_names(tmp_path):
