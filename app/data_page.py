@@ -1,6 +1,7 @@
 """What the pages on draws share: the choice of a loaded run, and the card that describes it."""
 
 import math
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -35,6 +36,14 @@ def _facts(samples: Samples, column: str) -> Markup:
 
 def options(names: Any, first: dict[str, str] | None = None) -> Markup:
     return fragment("options", (first or {}) | {name: name for name in list(names)[:_MOST_OPTIONS]})
+
+
+def draw_file_menu(
+    picture: Picture, loaded: Iterable[str], missing: list[str], chosen: str
+) -> None:
+    picture.texts["files"] = options([*loaded, *missing], {"": "Simulated"})
+    picture.texts["missing"] = fragment("missing_files", missing)
+    picture.shown |= {"missing": bool(missing), "results": chosen not in missing}
 
 
 def column_source(run: Run, column: str) -> Source:
@@ -76,10 +85,8 @@ class DataPage(Page[D]):
     def _draw_card(self, picture: Picture) -> None:
         run, runs, column = self.run, self.workspace.library.runs, self.column
         missing = [name for name in self.wanted_files() if name and name not in runs]
-        picture.texts["files"] = options([*runs, *missing], {"": "Simulated"})
-        picture.texts["missing"] = fragment("missing_files", missing)
+        draw_file_menu(picture, runs, missing, self.state.file)
         picture.shown |= {"card": bool(run), "preset": not self.state.file}
-        picture.shown |= {"missing": bool(missing), "results": self.state.file not in missing}
         if run is None:
             return
         samples, reading = run.samples, run.reading

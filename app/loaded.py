@@ -87,6 +87,10 @@ class Decoding:
     code: str
     keeps: object = None
 
+    def open(self, choice: Choice, coverage: float = 0.95) -> Trace:
+        """The first frame is measured now, so that bad stacks are refused at once."""
+        return Trace(arrange(self.title, self.variables, choice), coverage).fill(0, 1)
+
 
 Loaded = Run | Decoding
 
@@ -104,9 +108,7 @@ def load(
     decoding = Decoding(
         " and ".join(names), open_files(paths, limits), f"h.read_recording(*{names}", keeps
     )
-    Trace(arrange(decoding.title, decoding.variables, Choice())).fill(
-        0, 1
-    )  # refuses bad stacks now
+    decoding.open(Choice())
     return [decoding]
 
 

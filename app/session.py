@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from hdrcore import InputError
+from hdrcore.io.recordings import RECORDING_SUFFIXES
 
 from .capacity import check_room
 from .data_page import DataPage
@@ -211,8 +212,8 @@ class Session:
         elif action == "read" and self._upload and self._upload.paths:
             upload, self._upload = self._upload, None
             check_room(self._settings)
-            is_text = upload.paths[0].suffix.lower() not in (".npy", ".npz", ".mat", ".nc")
-            as_recording = isinstance(page, TimePage) and not is_text
+            could_be = upload.paths[0].suffix.lower() in RECORDING_SUFFIXES
+            as_recording = could_be and isinstance(page, TimePage)
             read = partial(load, upload.paths, self._settings.limits, as_recording, keeps=upload)
             self._jobs.once("Reading", read, self._show_loaded)
         else:

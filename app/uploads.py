@@ -31,16 +31,14 @@ class Upload:
     def __init__(self, settings: Settings) -> None:
         self._folder = tempfile.mkdtemp(prefix="hdr-explorer-")
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        self._settings, self._most_bytes = settings, settings.upload_bytes
+        self._settings = settings
         self.paths: list[Path] = []
         self.size = 0
         self._living.add(self)
 
     def check(self, size: int) -> None:
-        if size > self._most_bytes:
-            raise InputError(
-                f"The upload is over this server's limit of {self._most_bytes / 1e6:,g} MB."
-            )
+        if size > (most := self._settings.upload_bytes):
+            raise InputError(f"The upload is over this server's limit of {most / 1e6:,g} MB.")
         check_room(self._settings, sum(upload.size for upload in list(self._living)))
 
     def take(self, piece: dict[str, Any]) -> None:

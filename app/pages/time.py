@@ -10,13 +10,13 @@ from bokeh.plotting import figure
 
 from hdrcore import examples
 from hdrcore.io.variables import Stored
-from hdrcore.recordings.arrangement import NONE, Choice, arrange
+from hdrcore.recordings.arrangement import NONE
 from hdrcore.recordings.frames import STATUSES
 from hdrcore.recordings.recording import Recording
 from hdrcore.recordings.trace import Trace, episode_table
 
 from ..controls.templates import fragment
-from ..data_page import options
+from ..data_page import draw_file_menu, options
 from ..export import scripts
 from ..export.bundle import Drawing, Export
 from ..loaded import Decoding
@@ -135,20 +135,14 @@ class TimePage(Page[TimeState]):
         state, decoding = self.state, self._decoding()
         missing = [] if decoding else [state.file]
         picture.values = state.values()
-        picture.texts["files"] = options(
-            [*self.workspace.library.decodings, *missing], {"": "Simulated"}
-        )
-        picture.texts["missing"] = fragment("missing_files", missing)
-        picture.shown |= {
-            "missing": bool(missing),
-            "results": not missing,
-            "example": not state.file,
-            "loaded": bool(state.file),
-        }
+        draw_file_menu(picture, self.workspace.library.decodings, missing, state.file)
+        picture.shown |= {"example": not state.file, "loaded": bool(state.file)}
         if decoding is None:
             return
         job = decoding, state.choice(), state.fraction
-        trace = self._trace = self.jobs.latest("recording", job, partial(_open, *job), "Opening")
+        trace = self._trace = self.jobs.latest(
+            "recording", job, partial(Decoding.open, *job), "Opening"
+        )
         if trace is None:
             return
         asked = trace, state.threshold, state.shortest, state.order
@@ -303,8 +297,3 @@ class TimePage(Page[TimeState]):
         return Export(
             "episodes", drawing, table, lambda: code, {"frames": partial(_frames_csv, found.trace)}
         )
-
-
-def _open(decoding: Decoding, choice: Choice, coverage: float) -> Trace:
-    recording = arrange(decoding.title, decoding.variables, choice)
-    return Trace(recording, coverage).fill(0, 1)  # so that bad values are refused at once

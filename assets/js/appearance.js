@@ -3,9 +3,9 @@
 const PROJECTOR_LINES = 1.7, PROJECTOR_TYPE = "17px", PROJECTOR_MARGIN = 1.35;
 
 // Storage can be forbidden, as in some frames; choices then last as long as the page.
-function storage(available) {
+function storage(available, kind = "localStorage") {
   try {
-    return available ? localStorage : {};
+    return available ? window[kind] : {};
   } catch {
     return {};
   }

@@ -4,6 +4,7 @@ const PATIENCE_MS = 20_000, CHECK_MS = 1_000;
 
 class Connection {
   #isLost = false;
+  #saved = storage(true, "sessionStorage");
 
   constructor(bokehDocument, channel, status, isUploading) {
     Object.assign(this, { status, isUploading });
@@ -11,8 +12,8 @@ class Connection {
     // A phone that slept may not know that its socket is dead until it is asked something.
     addEventListener("visibilitychange", () => document.hidden || this.#isLost || channel.request({}));
     setInterval(() => channel.waitedMs > PATIENCE_MS && this.#recover(), CHECK_MS);
-    if (sessionStorageOf().hdrLostUpload) {
-      delete sessionStorageOf().hdrLostUpload;
+    if (this.#saved.hdrLostUpload) {
+      delete this.#saved.hdrLostUpload;
       status.carried = ["The connection dropped during an upload. Open the file again."];
     }
   }
@@ -27,19 +28,11 @@ class Connection {
   async #recover() {
     if (this.#isLost) return;
     this.#isLost = true;
-    if (this.isUploading()) sessionStorageOf().hdrLostUpload = true;
+    if (this.isUploading()) this.#saved.hdrLostUpload = true;
     this.status.showJob({ label: "Reconnecting", share: null, running: null });
     // At slightly different times, so that a whole class does not return in the same instant.
     do await new Promise((resolve) => setTimeout(resolve, CHECK_MS * (0.3 + Math.random())));
     while (!(await fetch("./health", { cache: "no-store" }).then(({ ok }) => ok, () => false)));
     location.reload();
-  }
-}
-
-function sessionStorageOf() {
-  try {
-    return sessionStorage;
-  } catch {
-    return {};
   }
 }

@@ -14,7 +14,7 @@ from ..recordings.trace import Trace
 from .limits import LOCAL, Limits
 from .variables import Stored, open_variables
 
-_SUFFIXES = (".npy", ".npz", ".mat", ".nc")
+RECORDING_SUFFIXES = (".npy", ".npz", ".mat", ".nc")
 
 
 def open_files(paths: Sequence[Path], limits: Limits = LOCAL) -> dict[str, Stored]:
@@ -30,7 +30,7 @@ def open_files(paths: Sequence[Path], limits: Limits = LOCAL) -> dict[str, Store
 
 def is_recording(paths: Sequence[Path], limits: Limits = LOCAL) -> bool:
     """Whether the files are plainly a decoder's output, and not draws."""
-    if not paths or any(path.suffix.lower() not in _SUFFIXES for path in paths):
+    if not paths or any(path.suffix.lower() not in RECORDING_SUFFIXES for path in paths):
         return False
     try:
         variables = open_files(paths, limits)
