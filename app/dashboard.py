@@ -7,21 +7,21 @@ one message carries a request, and one message the whole answer, so a picture is
 import asyncio
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import panel as pn
 import param
 from panel.custom import JSComponent
-from panel.io.state import set_curdoc
 
 from hdrcore import InputError
 from hdrcore.io.objects import as_samples
 
 from .controls.templates import asset, render
-from .loaded import Loaded, Run, load, page_for
+from .data.loaded import Loaded, Run, load, page_for
 from .plots.style import PALETTE
-from .session import PAGES, Session
+from .session import PAGES, Role, Session
 from .settings import Settings
 
 # Panel takes a single module, so these are joined into one.
@@ -51,28 +51,25 @@ class Dashboard(JSComponent):
     _esm = "\n".join(asset(f"js/{name}.js") for name in _SCRIPTS)
     _stylesheets = ["\n".join(asset(f"css/{name}.css") for name in _STYLES)]
 
-    def __init__(
-        self,
-        settings: Settings,
-        shared: Sequence[Loaded],
-        loop: asyncio.AbstractEventLoop | None = None,
-        **params: Any,
-    ) -> None:
+    def __init__(self, **params: Any) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0, **params)
-        self._loop = loop
-        self._session = Session(self._send_msg, self._schedule, settings, shared)
-        self._session.is_served = self.owns_address
+
+
+class NotebookDashboard(Dashboard):
+    """Its messages go through Panel, since it has no socket of ours."""
+
+    def __init__(self, shared: Sequence[Loaded], **params: Any) -> None:
+        super().__init__(**params)
+        self._loop: asyncio.AbstractEventLoop | None = None
+        with suppress(RuntimeError):
+            self._loop = asyncio.get_running_loop()
+        self._session = Session(self._send_msg, self._schedule, Settings(), shared, Role.NOTEBOOK)
         if pn.state.curdoc is not None and pn.state.curdoc.session_context:
             pn.state.on_session_destroyed(lambda _: self._schedule(self._session.close))
 
-    def _schedule(self, callback: Callable[[], None]) -> None:
+    def _schedule(self, callback: Callable[[], object]) -> None:
         if self._loop:
             self._loop.call_soon_threadsafe(callback)
-
-    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
-        """Panel's version also updates a busy flag, which is a seventh of a slider's cost."""
-        with set_curdoc(doc):
-            self._process_event(event)
 
     def _handle_msg(self, data: str) -> None:
         """From Bokeh 3.10 this is called in a thread, and a session belongs to the event loop."""
@@ -91,4 +88,4 @@ def dashboard_on(data: Sequence[Any], page: str | None) -> Dashboard:
     if page is not None and page not in PAGES:
         raise InputError(f"page must be one of {', '.join(map(repr, PAGES))}, not {page!r}.")
     pn.extension(inline=True)  # so that a notebook, too, asks nothing of other hosts
-    return Dashboard(Settings(), runs, first_page=page_for(runs) if page is None else page)
+    return NotebookDashboard(runs, first_page=page_for(runs) if page is None else page)

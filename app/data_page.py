@@ -13,8 +13,8 @@ from hdrcore.io.reading import AUTOMATIC
 from hdrcore.samples import Samples
 
 from .controls.templates import fragment
+from .data.loaded import Run
 from .export.scripts import run_lines
-from .loaded import Run
 from .page import Page
 from .picture import Picture
 from .plots.traces import trace_lines
@@ -53,6 +53,8 @@ def column_source(run: Run, column: str) -> Source:
 
 
 class DataPage(Page[D]):
+    shows = Run
+
     @property
     def run(self) -> Run | None:
         return self.workspace.library.runs.get(self.state.file)
@@ -63,21 +65,10 @@ class DataPage(Page[D]):
         names = self.run.samples.names if self.run else [""]
         return self.state.column if self.state.column in names else names[0]
 
-    def adopt(self, names: tuple[str, ...]) -> None:
-        """Turn to runs that have just been loaded."""
-        self.state.file = names[0]
-
-    def mark_adopted(self) -> None:
-        self.workspace.adopted[self.path] = self.workspace.library.newest
-
     def wanted_files(self) -> list[str]:
         return [self.state.file]
 
     def picture(self) -> Picture:
-        newest = self.workspace.library.newest
-        if newest and self.workspace.adopted.get(self.path) is not newest:
-            self.mark_adopted()
-            self.adopt(newest)
         picture = super().picture()
         self._draw_card(picture)
         return picture
@@ -131,7 +122,7 @@ class DataPage(Page[D]):
         if run is None:
             raise InputError(f"{shown(name)} applies to a loaded file.")
         if name == "split":
-            self.jobs.once("Splitting", partial(run.split, value), library.add)
+            self.jobs.once("Splitting", partial(run.split, value), self._show_groups)
         elif name in ("weights", "burn_in"):
             choice = {name: None if value in ("", AUTOMATIC) else value}
             self.jobs.once(
@@ -149,6 +140,10 @@ class DataPage(Page[D]):
                 self.column, (space["low"], space["high"]), space["period"]
             )
 
+    def _show_groups(self, groups: list[Run]) -> None:
+        self.workspace.add(groups)
+        self.turn_to_new_data()
+
     def recover(self, last_complete: dict[str, Any]) -> None:
         """Stay on a new file whose variable failed, so that its others can be chosen."""
         if last_complete.get("file") == self.state.file:
@@ -158,7 +153,6 @@ class DataPage(Page[D]):
         library = self.workspace.library
         if action == "close":
             library.runs.pop(self.state.file, None)
-            library.newest = ()
             self.state.file = next(reversed(library.runs), "")
         elif action == "borrow" and isinstance(self.state, SourceState):
             first = {

@@ -1,10 +1,11 @@
 """Slow work, done off the event loop. A page asks for a result and draws what it has so far."""
 
 import time
+import weakref
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from hdrcore import InputError
 from hdrcore.progress import watching
@@ -42,13 +43,21 @@ class Jobs:
     """One visitor's work. Each named slot runs one job at a time and keeps its last result.
 
     `schedule` must run a callback on the event loop, from any thread. `on_news` is then called
-    with the error of a job that failed, or with None for progress or success.
+    with the error of a job that failed, or with None for progress or success. `check_room` raises
+    to stop a job that is under way when memory has run out.
     """
 
+    _living: ClassVar[weakref.WeakSet["Jobs"]] = weakref.WeakSet()
+
     def __init__(
-        self, schedule: Schedule, on_news: Callable[[Exception | None], None], most_at_once: int
+        self,
+        schedule: Schedule,
+        on_news: Callable[[Exception | None], None],
+        most_at_once: int,
+        check_room: Callable[[], None],
     ) -> None:
-        self._schedule, self._on_news = schedule, on_news
+        self._living.add(self)
+        self._schedule, self._on_news, self._check_room = schedule, on_news, check_room
         self._most_at_once, self._running = most_at_once, 0
         self._slots: dict[str, _Slot] = {}
         self._task = _Slot()
@@ -78,6 +87,10 @@ class Jobs:
         self._task = _Slot()
         self._start(self._task, _Job(None, label), work, then)
 
+    @property
+    def has_task(self) -> bool:
+        return self._task.run is not None and not self._task.run.is_cancelled
+
     def check_free(self) -> None:
         if (run := self._task.run) and not run.is_cancelled:
             raise InputError(f"{run.label} is still under way. Wait for it, or cancel it.")
@@ -93,6 +106,7 @@ class Jobs:
             if run.is_cancelled:
                 raise _Cancelled
             if time.monotonic() - run.last_news > _SECONDS_BETWEEN_NEWS:
+                self._check_room()
                 run.share, run.last_news = share, time.monotonic()
                 self._schedule(lambda: self._on_news(None))
 
@@ -137,7 +151,7 @@ class Jobs:
             for name, key in self._awaited.items()
             if self._slots[name].refused != key
         ]
-        if self._task.run and not self._task.run.is_cancelled:
+        if self.has_task:
             slots.insert(0, self._task)
         for run in filter(None, (slot.run for slot in slots)):
             return {"label": run.label, "share": run.share, "running": True}
@@ -150,6 +164,12 @@ class Jobs:
             slot.refused = self._awaited.get(name, slot.refused)
             if slot.run:
                 slot.run.is_cancelled = True
+
+    @classmethod
+    def cancel_all(cls) -> None:
+        """Python waits for the pool's threads before it exits."""
+        for jobs in list(cls._living):
+            jobs.cancel()
 
     def resume(self) -> None:
         for slot in self._slots.values():

@@ -15,10 +15,10 @@ from hdrcore.report.tables import Math, Table
 from hdrcore.summaries import name_cell, summary_table
 from hdrcore.triangles import Key, Triangle, panel_keys
 
+from .data.loaded import Run
 from .export import scripts
 from .export.bundle import Drawing, Export
 from .export.tables import contour_table
-from .loaded import Run
 from .picture import Picture
 from .plots import enlarged, style
 from .plots.densities import Window

@@ -11,10 +11,10 @@ from bokeh.plotting import figure
 from hdrcore import InputError
 
 from .controls.templates import fragment, render
+from .data.library import Library
 from .export.bundle import Export
 from .lessons.loading import load_lessons
 from .lessons.model import Lesson, Step, filled
-from .library import Library
 from .page import Page
 from .pages.joint import JointPage
 from .pages.modes import ModesPage
@@ -82,6 +82,9 @@ class LearnPage(Page[LearnState]):
 
     def layout(self) -> dict[str, Any]:
         return _skeleton(self._step)
+
+    def needs_jobs(self) -> bool:
+        return self._subject.needs_jobs()
 
     def export(self, picture: Picture) -> Export:
         return self._subject.export(picture)

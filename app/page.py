@@ -11,6 +11,7 @@ from bokeh.plotting import figure
 from hdrcore import InputError
 
 from .controls.templates import render
+from .data.loaded import Loaded
 from .export.bundle import Export
 from .picture import Picture
 from .state.base import State, shown
@@ -24,6 +25,7 @@ class Page(ABC, Generic[S]):
     title: ClassVar[str]
     template: ClassVar[str]
     state_class: ClassVar[type[State]]
+    shows: ClassVar[type[Loaded] | None] = None  # the kind of loaded data, if it can show any
     extra_exports: ClassVar[Mapping[str, str]] = {}  # name to label
     # For lessons: the parts of the stage that can be left out, and the names in `facts`.
     parts: ClassVar[tuple[str, ...]] = ()
@@ -94,9 +96,16 @@ class Page(ABC, Generic[S]):
         self.draw(picture)
         return picture
 
-    def mark_adopted(self) -> None:
-        """Note that the visitor has chosen this page's data, so newly loaded data must not win."""
-        return
+    def needs_jobs(self) -> bool:
+        return self.shows is not None
+
+    def turn_to_new_data(self) -> None:
+        if self.shows and (names := self.workspace.take_unseen(self.path, self.shows)):
+            self.adopt(names)
+
+    def adopt(self, names: list[str]) -> None:
+        """Show data that has just been loaded."""
+        self.state.store("file", names[0])
 
     def assign(self, name: str, raw: object) -> None:
         self.state.assign(name, raw)

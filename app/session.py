@@ -1,33 +1,27 @@
 """One visitor's side of the conversation: a request comes in, and what changed goes out."""
 
 import base64
-import itertools
-import json
-import logging
-import time
-import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import Enum, auto
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from hdrcore import InputError
-from hdrcore.io.recordings import RECORDING_SUFFIXES
 
-from .capacity import check_room
-from .data_page import DataPage
+from .data.capacity import LEDGER
+from .data.library import Library
+from .data.loaded import Decoding, Loaded, page_for
+from .data.uploads import Upload
 from .jobs import Jobs, Schedule
 from .learn import SUBJECTS, LearnPage
-from .library import Library
-from .loaded import Loaded, load, page_for
 from .page import Page
 from .pages.overlap import OverlapPage
-from .pages.time import TimePage
 from .picture import Changes, to_json
+from .protocol import Handover, Reply, explained, parsed
 from .settings import Settings
 from .sharing import share_sheet
 from .state.link import from_query, to_query
-from .uploads import Upload
 from .workspace import Workspace
 
 PAGES: dict[str, type[Page[Any]]] = {
@@ -35,17 +29,22 @@ PAGES: dict[str, type[Page[Any]]] = {
     LearnPage.path: LearnPage,
 }
 
-_log = logging.getLogger(__name__)
-_FAILED = "Something went wrong, and the last change was undone. The server's log has the details."
-_IDLE = "This page was idle, so it was disconnected and its uploads freed. Click to reconnect."
 
-Reply = dict[str, Any]
+class Role(Enum):
+    """On a shared server a visitor has two sessions, so that no job stalls a formula's slider."""
+
+    NOTEBOOK = auto()  # does everything, and its data goes when it does
+    WHOLE = auto()  # does everything
+    FORMULAS = auto()  # draws the pages that need no data and no job
+    JOBS = auto()  # does the rest, in a job process
+
+
+class _Elsewhere(Exception):
+    """The request is one for the visitor's other session."""
 
 
 class Session:
     workspace: Workspace  # from the first request on
-    is_served = False  # not so in a notebook, where nothing reloads or idles
-    _visits: ClassVar[weakref.WeakSet["Session"]] = weakref.WeakSet()
 
     def __init__(
         self,
@@ -53,100 +52,123 @@ class Session:
         schedule: Schedule,
         settings: Settings,
         shared: Sequence[Loaded],
+        role: Role = Role.WHOLE,
     ) -> None:
-        self._send, self._numbers = send, itertools.count()
-        self._settings, self._shared = settings, shared
-        self._jobs = Jobs(schedule, self._on_news, settings.jobs)
-        self._last_request = time.monotonic()
+        self._send, self._settings, self._shared, self._role = send, settings, shared, role
+        check_room = partial(LEDGER.check_room, settings)
+        self._jobs = Jobs(schedule, self._on_news, settings.jobs, check_room)
+        self._number, self._browsers_token = 0, ""
         self._page: Page[Any] | None = None
         self._changes = Changes()
         self._layout: dict[str, Any] | None = None
         self._upload: Upload | None = None
         self._last_complete: dict[str, Any] = {}  # the state to go back to if a job fails
 
-    @contextmanager
-    def _replying(self, answers: bool) -> Iterator[Reply]:
-        """Always reply: the browser holds its next request until this one is answered."""
-        reply: Reply = {"answers": answers, "problems": []}
+    def receive(self, message: str) -> Handover | None:
+        """Answer a request, or else undo it and return it for the visitor's other session."""
+        path = self._page.path if self._page else None
         try:
-            yield reply
-        except Exception as error:
-            reply["problems"].append(_explained(error))
-        always = {"answers": answers, "number": next(self._numbers), "job": self._jobs.status()}
-        try:
-            message = to_json(reply | always)
-        except (TypeError, ValueError) as error:
-            self._layout = None  # the browser missed these changes, so the next reply has all
-            message = to_json(always | {"problems": [_explained(error)]})
-        self._send(message)
+            with self._replying(answers=True) as reply:
+                self._answer(parsed(message), reply)
+        except _Elsewhere:
+            self._page = None
+            states = self.workspace.states
+            links = {
+                page.path: to_query(states[page.state_class])
+                for page in PAGES.values()
+                if not page.shows and page.state_class in states
+            }
+            return Handover(message, self._browsers_token, self._number, path, links)
+        return None
 
-    @classmethod
-    def end_idle(cls) -> None:
-        for visit in list(cls._visits):
-            if time.monotonic() - visit._last_request > visit._settings.idle_seconds:
-                visit.close()
-                with visit._replying(answers=False) as reply:
-                    reply["ended"] = _IDLE
-
-    @classmethod
-    def close_all(cls) -> None:
-        for visit in list(cls._visits):
-            visit.close()
-
-    def receive(self, message: str) -> None:
-        with self._replying(answers=True) as reply:
-            self._last_request = time.monotonic()
-            request = _parsed(message)
-            if "visitor" in request:
-                self._enter(request["visitor"], reply)
-            if not hasattr(self, "workspace"):
-                raise InputError("No page is open.")
-            if "open" in request:
-                self._open(request["open"], request.get("query"), reply)
-            elif "share" in request:
-                reply["texts"] = {"share": share_sheet(str(request["share"]), self._settings)}
-            elif "upload" in request or "piece" in request:
-                self._take_upload(request)
-            else:
-                self._change(request, reply)
-
-    def _enter(self, token: object, reply: Reply) -> None:
-        """A notebook can show one dashboard afresh many times, and each starts from nothing."""
-        if not hasattr(self, "workspace"):
-            library = Library.enter(token, self._settings, self._shared, self.is_served)
-            self.workspace = Workspace(self._jobs, library)
-            if self.is_served:
-                self._visits.add(self)
-                _log.info("A visitor came; %d are here", len(self._visits))
-        self._layout = None
-        reply |= {"first": True, "visitor": self.workspace.library.token}
+    def take_over(self, handover: Handover) -> Handover | None:
+        self._enter(handover.token)
+        self._number, self._browsers_token = handover.number, handover.token
+        for path, link in handover.links.items():
+            from_query(PAGES[path](self.workspace).state, link)
+        if handover.path is not None:
+            page = self._turn_to(PAGES[handover.path])
+            self._layout, self._changes = page.layout(), Changes()
+        return self.receive(handover.request)
 
     def close(self) -> None:
-        self._visits.discard(self)
         self._jobs.forget()
         self._page = self._upload = None
         if hasattr(self, "workspace"):
             self.workspace.library.leave()
             del self.workspace
 
-    def _take_upload(self, request: dict[str, Any]) -> None:
-        upload, self._upload = self._upload, None  # a failure leaves no half upload behind
-        if "upload" in request:
+    @contextmanager
+    def _replying(self, answers: bool) -> Iterator[Reply]:
+        """Always reply: the browser holds its next request until this one is answered."""
+        reply: Reply = {"problems": []}
+        try:
+            yield reply
+        except _Elsewhere:
+            raise
+        except Exception as error:
+            reply["problems"].append(explained(error))
+        always: Reply = {"answers": answers, "number": self._number, "job": self._jobs.status()}
+        self._number += 1
+        if self._role is not Role.FORMULAS and hasattr(self, "workspace"):
+            token = self.workspace.library.token
+            if token != self._browsers_token:
+                always["visitor"] = self._browsers_token = token
+        try:
+            message = to_json(reply | always)
+        except (TypeError, ValueError) as error:
+            self._layout = None  # the browser missed these changes, so the next reply has all
+            message = to_json(always | {"problems": [explained(error)]})
+        self._send(message)
+
+    def _answer(self, request: dict[str, Any], reply: Reply) -> None:
+        has_data = False
+        if "visitor" in request:
+            # A notebook can show one dashboard afresh many times, and each starts from nothing.
+            has_data = self._enter(request["visitor"]) and bool(request["visitor"])
+            self._layout, reply["first"] = None, True
+        if not hasattr(self, "workspace"):
+            raise InputError("No page is open.")
+        is_slow = "upload" in request or request.get("act") == "export"
+        if self._role is Role.FORMULAS and (is_slow or has_data):
+            raise _Elsewhere  # data is kept only while its visitor has a session beside it
+        if "open" in request:
+            self._open(request["open"], request.get("query"), reply)
+        elif "share" in request:
+            reply["texts"] = {"share": share_sheet(str(request["share"]), self._settings)}
+        elif "upload" in request:
+            self._upload = None
             self._jobs.check_free()
-            upload = Upload(self._settings)
-            upload.check(request["upload"])
-        elif upload is None:
-            raise InputError("The upload was interrupted. Drop the file again.")
-        else:
+            self._upload = Upload(self._settings, request["upload"])
+        elif "piece" in request:
+            upload = self._pop_upload()  # a failure leaves no half upload behind
             upload.take(request["piece"])
-        self._upload = upload
+            self._upload = upload
+        else:
+            self._change(request, reply)
+
+    def _enter(self, token: str) -> bool:
+        """Whether this was the first time."""
+        if hasattr(self, "workspace"):
+            return False
+        is_kept = self._role in (Role.WHOLE, Role.JOBS)
+        library = Library.enter(token, self._settings, self._shared, is_kept)
+        self.workspace, self._browsers_token = Workspace(self._jobs, library), token
+        return True
+
+    def _pop_upload(self) -> Upload:
+        upload, self._upload = self._upload, None
+        if upload is None:
+            raise InputError("The upload was interrupted. Drop the file again.")
+        return upload
 
     def _show_loaded(self, loaded: list[Loaded]) -> None:
         """Stay on the page if it can show what was read, and else go to one that can."""
-        self.workspace.library.add(loaded)
-        if not isinstance(self._page, TimePage if page_for(loaded) == "time" else DataPage):
-            with self._replying(answers=False) as reply:
-                self._open(page_for(loaded), None, reply)
+        self.workspace.add(loaded)
+        page = self._page
+        if page is None or page.shows is not type(loaded[0]):
+            page = self._turn_to(PAGES[page_for(loaded)])
+        page.turn_to_new_data()
 
     def _offer(self, file: tuple[str, bytes]) -> None:
         with self._replying(answers=False) as reply:
@@ -157,11 +179,16 @@ class Session:
             return
         with self._replying(answers=False) as reply:
             if error:
-                reply["problems"].append(_explained(error))
+                reply["problems"].append(explained(error))
                 self._page.recover(self._last_complete)
             self._draw(self._page, reply)
             if error and self._jobs.is_complete:
                 self._jobs.resume()  # so that the same mistake is named again
+
+    def _check_place(self, page: Page[Any]) -> None:
+        is_slow = page.needs_jobs() or self._upload is not None or self._jobs.has_task
+        if self._role is (Role.FORMULAS if is_slow else Role.JOBS):
+            raise _Elsewhere
 
     def _draw(self, page: Page[Any], reply: Reply) -> None:
         self._jobs.begin_picture()
@@ -178,22 +205,28 @@ class Session:
         if self._jobs.is_complete:
             self._last_complete = page.state.values()
 
-    def _open(self, path: str, query: str | None, reply: Reply) -> None:
-        """Without a query, a page comes back as the visitor left it."""
-        kind = PAGES.get(path, OverlapPage)
-        if type(self._page) is not kind:
+    def _turn_to(self, kind: type[Page[Any]]) -> Page[Any]:
+        if self._page is None or type(self._page) is not kind:
             self._jobs.stop_pictures()
             self._page = kind(self.workspace)
             self._last_complete = self._page.state.values()
-        page = self._page
-        assert page is not None
+        return self._page
+
+    def _open(self, path: str, query: str | None, reply: Reply) -> None:
+        """Without a query, a page comes back as the visitor left it, or on data that is new."""
+        page = self._turn_to(PAGES.get(path, OverlapPage))
         try:
             with page.state.transaction():
+                page.turn_to_new_data()
                 if query:
                     reply["problems"] += from_query(page.state, query)
-                    page.mark_adopted()
+                self._check_place(page)
                 self._draw(page, reply)
-        except Exception:
+        except _Elsewhere:
+            raise
+        except Exception as error:
+            if self._role is Role.FORMULAS and page.needs_jobs():
+                raise _Elsewhere from error
             self._draw(page, reply)
             raise
 
@@ -209,12 +242,8 @@ class Session:
             if not self._jobs.is_complete or not picture.shown.get("results", True):
                 raise InputError("There is no finished picture to export yet.")
             self._jobs.once("Exporting", partial(page.export(picture).file, argument), self._offer)
-        elif action == "read" and self._upload and self._upload.paths:
-            upload, self._upload = self._upload, None
-            check_room(self._settings)
-            could_be = upload.paths[0].suffix.lower() in RECORDING_SUFFIXES
-            as_recording = could_be and isinstance(page, TimePage)
-            read = partial(load, upload.paths, self._settings.limits, as_recording, keeps=upload)
+        elif action == "read":
+            read = partial(self._pop_upload().read, prefers_recording=page.shows is Decoding)
             self._jobs.once("Reading", read, self._show_loaded)
         else:
             page.act(action, argument)
@@ -234,24 +263,5 @@ class Session:
                     page.assign(name, raw)
                 except InputError as error:
                     reply["problems"].append(str(error))
+            self._check_place(page)
             self._draw(page, reply)
-
-
-_SHAPES = {"open": str, "query": str, "set": dict, "act": str, "upload": int, "piece": dict}
-
-
-def _parsed(message: str) -> dict[str, Any]:
-    try:
-        request = json.loads(message)
-        if all(isinstance(value, _SHAPES.get(key, object)) for key, value in request.items()):
-            return request
-    except (TypeError, ValueError, AttributeError, RecursionError):
-        pass
-    raise InputError("The server could not read that request.")
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    _log.error("A request failed", exc_info=error)
-    return _FAILED

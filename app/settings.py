@@ -2,23 +2,32 @@
 
 import ipaddress
 import math
+import os
 import re
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hdrcore import InputError
 from hdrcore.io.limits import LOCAL, Limits
 
+MOST_PROCESSES = 256
+_USUAL_WORKERS, _USUAL_JOB_PROCESSES = min(os.cpu_count() or 1, 4), 4
+
 
 @dataclass(frozen=True)
 class Settings:
-    """`keep_seconds` is how long loaded data waits for a visitor who has closed the page."""
+    """`keep_seconds` is how long loaded data waits for a visitor who has closed the page.
+
+    `scratch` is a private folder that the server deletes when it stops.
+    """
 
     address: str = "127.0.0.1"
     port: int = 5006
     prefix: str = ""
     origins: tuple[str, ...] = ()
     workers: int = 1
+    job_processes: int = 0
     is_public: bool = False
     lessons: Path | None = None
     upload_bytes: float = 4e9
@@ -28,13 +37,29 @@ class Settings:
     jobs: int = 4
     idle_seconds: float = math.inf
     keep_seconds: float = 600
+    scratch: str | None = None
+
+    @property
+    def processes(self) -> int:
+        return self.workers + self.job_processes
+
+    @property
+    def job_rows(self) -> range:
+        """The job processes' numbers, which follow the workers'."""
+        return range(self.workers, self.processes)
+
+    def job_socket(self, row: int) -> str:
+        return f"{self.scratch}/{row}"
 
 
 PUBLIC = Settings(
+    # Elsewhere, forking is either missing or unsafe with the system's own libraries.
+    workers=_USUAL_WORKERS if sys.platform == "linux" else 1,
+    job_processes=_USUAL_JOB_PROCESSES if sys.platform == "linux" else 0,
     upload_bytes=50e6,
     limits=Limits(bytes=200_000_000, values=10_000_000, columns=2_000, streamed_values=10**8),
     memory_bytes=2e9,
-    visitors=200,
+    visitors=400,
     jobs=2,
     idle_seconds=3600,
     keep_seconds=30,
@@ -55,7 +80,8 @@ def settings_from(
     port: int = 5006,
     prefix: str = "",
     allow_origin: tuple[str, ...] = (),
-    workers: int = 1,
+    workers: int | None = None,
+    job_processes: int | None = None,
     lessons: Path | None = None,
     max_upload_mb: float | None = None,
     max_values: int | None = None,
@@ -72,6 +98,11 @@ def settings_from(
     for origin in allow_origin:
         if not re.fullmatch(r"[\w.*-]+(:\d+)?", origin):
             raise InputError(f"Give an origin as host or host:port, not {origin!r}.")
+    workers = workers or usual.workers
+    if job_processes is None:  # with several workers, these keep an upload through a reload
+        job_processes = _USUAL_JOB_PROCESSES if workers > 1 else usual.job_processes
+    if sys.platform == "win32" and workers + job_processes > 1:
+        raise InputError("On Windows the server is one process: leave out the options for more.")
     return replace(
         usual,
         address=address,
@@ -79,6 +110,7 @@ def settings_from(
         prefix=f"/{prefix.strip('/')}".rstrip("/"),
         origins=allow_origin,
         workers=workers,
+        job_processes=job_processes,
         is_public=public,
         lessons=lessons,
         upload_bytes=max_upload_mb * 1e6 if max_upload_mb else usual.upload_bytes,

@@ -1,27 +1,38 @@
-"""What one visitor's pages share."""
+"""What the pages of one browser tab share."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import TypeVar, cast
 
+from .data.library import Library
+from .data.loaded import Loaded
 from .jobs import Jobs
-from .library import Library
 from .state.base import State
 
 S = TypeVar("S", bound=State)
 
 
-@dataclass
 class Workspace:
-    """`adopted` is the newest data that each page has turned to."""
-
-    jobs: Jobs
-    library: Library
-    adopted: dict[str, object] = field(default_factory=dict)
-    _states: dict[type[State], State] = field(default_factory=dict)
+    def __init__(self, jobs: Jobs, library: Library) -> None:
+        self.jobs, self.library = jobs, library
+        self.states: dict[type[State], State] = {}
+        self._arrivals = dict(library.newest)
+        self._seen: dict[str, tuple[str, ...]] = {}
 
     def state(self, kind: type[S]) -> S:
         """A page's state as the visitor left it, or as the page would open."""
-        if kind not in self._states:
-            self._states[kind] = kind()
-            self._states[kind].reset()
-        return cast(S, self._states[kind])
+        if kind not in self.states:
+            self.states[kind] = kind()
+            self.states[kind].reset()
+        return cast(S, self.states[kind])
+
+    def add(self, loaded: Sequence[Loaded]) -> None:
+        """The visitor's other tabs can choose these too, but only this one turns to them."""
+        self._arrivals |= self.library.add(loaded)
+
+    def take_unseen(self, path: str, kind: type[Loaded]) -> list[str]:
+        """What arrived last and is still open, once for each page."""
+        names = self._arrivals.get(kind, ())
+        if self._seen.get(path) is names:
+            return []
+        self._seen[path] = names
+        return [name for name in names if name in self.library.runs | self.library.decodings]

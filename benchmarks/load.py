@@ -1,48 +1,76 @@
 """Many visitors on loopback. The clients share the machine's cores with the server."""
 
 import asyncio
-import base64
 import io
+import random
+import subprocess
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager
 
 import numpy as np
 import psutil
 
+import hdrcore as h
+
 from . import servers
+from .joint import posterior
 from .measure import Row, limit
 from .wire import Wire, visit
 
-PUBLIC = ("--public", "--address", "127.0.0.1")
-Move = Callable[[Wire, float], Awaitable[object]]
+_SLIDERS = [("separation", 5, 25), ("coverage", 50, 99), ("a1_width", 2, 12), ("b1_mean", 30, 70)]
+Move = Callable[[Wire, int], Awaitable[object]]
 
 
-async def _move_ours(wire: Wire, share: float) -> None:
-    separation = round(5 + 20 * share, 2)
-    reply = await wire.ask({"set": {"separation": separation}})
-    if reply["problems"] or abs(wire.values["separation"] - separation) > 1e-9:
+def _public() -> AbstractContextManager[servers.Running]:
+    return servers.explorer(*servers.PUBLIC, stderr=subprocess.DEVNULL)
+
+
+async def _set(wire: Wire, name: str, low: float, high: float) -> None:
+    """No value comes twice, so no picture can be kept from an earlier move."""
+    value = round(random.uniform(low, high), 6)
+    reply = await wire.ask({"set": {name: value}})
+    if reply["problems"] or abs(wire.values[name] - value) > 1e-6:
         raise RuntimeError(f"A wrong reply: {reply['problems']}")
 
 
-async def _move_baseline(wire: Wire, share: float) -> None:
-    change = {"model": {"id": wire.id_of("Slider")}, "attr": "value", "new": 0.1 + 0.8 * share}
+async def _move_any(wire: Wire, number: int) -> None:
+    await _set(wire, *_SLIDERS[number % len(_SLIDERS)])
+
+
+async def _move_coverage(wire: Wire, _: int) -> None:
+    await _set(wire, "coverage", 50, 70)
+
+
+async def _move_baseline(wire: Wire, _: int) -> None:
+    change = {"model": {"id": wire.id_of("Slider")}, "attr": "value", "new": random.random()}
     await wire.send("PATCH-DOC", {"events": [{"kind": "ModelChanged", **change}]})
     await wire.until('"children"')
 
 
-async def _p95(wires: list[Wire], move: Move, seconds: float = 3) -> float:
+def _check_picture(wire: Wire) -> None:
+    values = wire.values
+    pair = (h.mixture([values[f"{key}1_mean"]], [values[f"{key}1_width"]]) for key in "ab")
+    if f"{h.compare(*pair, values['coverage'] / 100).overlap:.3f}" not in wire.texts["fraction"]:
+        raise RuntimeError("A visitor ended on the wrong picture")
+
+
+async def _p95(wires: list[Wire], move: Move, during: Awaitable[object]) -> float:
     """Each drags ten times a second, and like the page waits for an answer before the next."""
     times: list[float] = []
+    lasting = asyncio.ensure_future(during)
 
-    async def drag(wire: Wire, seed: int) -> None:
-        await asyncio.sleep(0.1 * seed / len(wires))
-        end, random = time.perf_counter() + seconds, np.random.default_rng()
-        while (start := time.perf_counter()) < end:
-            await move(wire, random.random())
+    async def drag(wire: Wire, number: int) -> None:
+        await asyncio.sleep(0.1 * number / len(wires))
+        due = time.perf_counter()
+        while not lasting.done():
+            start = time.perf_counter()
+            await move(wire, number)
             times.append(time.perf_counter() - start)
-            await asyncio.sleep(max(0, 0.1 - times[-1]))
+            due = max(due + 0.1, time.perf_counter())
+            await asyncio.sleep(due - time.perf_counter())
 
-    await asyncio.gather(*(drag(wire, seed) for seed, wire in enumerate(wires)))
+    await asyncio.gather(lasting, *(drag(wire, number) for number, wire in enumerate(wires)))
     return 1000 * float(np.quantile(times, 0.95))
 
 
@@ -53,57 +81,79 @@ async def _crowd(
     await join(url)
     start = time.perf_counter()
     wires = list(await asyncio.gather(*(join(url) for _ in range(40))))
-    joining = time.perf_counter() - start
-    wires += [await join(url) for _ in range(max(sizes) - 40)]
-    return joining, {size: await _p95(wires[:size], move) for size in sizes}
+    joining, p95 = time.perf_counter() - start, {}
+    for size in sizes:
+        wires += [await join(url) for _ in range(size - len(wires))]
+        p95[size] = await _p95(wires[:size], move, asyncio.sleep(10 if size == 100 else 4))
+    for wire in wires if move is _move_any else ():
+        _check_picture(wire)
+    return joining, p95
 
 
-async def _beside_a_fit(url: str) -> tuple[float, float]:
-    wires = [await visit(url) for _ in range(10)]
-    quiet, fitter, file = await _p95(wires, _move_ours), await visit(url, "samples"), io.BytesIO()
-    np.save(file, np.random.default_rng(0).gamma(2, size=1_000_000))
-    await fitter.ask({"upload": file.tell()})
-    for offset in range(0, file.tell(), 10**6):
-        data = base64.b64encode(file.getvalue()[offset : offset + 10**6]).decode()
-        await fitter.ask({"piece": {"name": "big.npy", "offset": offset, "data": data}})
-    reading = asyncio.create_task(fitter.ask({"act": "read"}))
-    busy = await _p95(wires, _move_ours, seconds=1)
-    await reading
-    return quiet, busy
+async def _beside(url: str, page: str, heavy_page: str, draws: np.ndarray) -> tuple[float, float]:
+    """The p95 of twenty alone, and while another uploads and fits the draws again and again."""
+    wires, move = [await visit(url, page) for _ in range(20)], _move_coverage
+    fitter, file = await visit(url, heavy_page), io.BytesIO()
+    np.save(file, draws)
+
+    async def fit() -> None:
+        end = time.perf_counter() + 5
+        while time.perf_counter() < end:
+            await fitter.upload("big.npy", file.getvalue())
+            if fitter.values["file"] != "big.npy":
+                raise RuntimeError("The upload was not shown")
+
+    found = await _p95(wires, move, asyncio.sleep(5)), await _p95(wires, move, fit())
+    await asyncio.gather(*(wire.socket.close() for wire in [*wires, fitter]))
+    return found
 
 
-async def _megabytes_each(server: servers.Running) -> float:
-    process, wires = psutil.Process(server.process.pid), [await visit(server.url)]
-    before = process.memory_info().rss
-    wires += [await visit(server.url) for _ in range(100)]
-    return (process.memory_info().rss - before) / 1e6 / 100
+def _megabytes(server: servers.Running) -> float:
+    """Proportional set size, which counts what the processes share once."""
+    parent = psutil.Process(server.process.pid)
+    return sum(one.memory_full_info().pss for one in [parent, *parent.children()]) / 1e6
+
+
+async def _megabytes_each(server: servers.Running, page: str) -> float:
+    wires = [await visit(server.url, page) for _ in range(20)]
+    before = _megabytes(server)
+    wires += [await visit(server.url, page) for _ in range(100)]
+    return (_megabytes(server) - before) / 100
 
 
 async def _megabytes_after(server: servers.Running, visits: int) -> float:
-    for _ in range(visits):
-        await (await visit(server.url)).socket.close()
+    for number in range(visits):
+        await (await visit(server.url, "samples" if number % 5 == 0 else "")).socket.close()
     await asyncio.sleep(3)  # until the last has expired
-    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+    return _megabytes(server)
 
 
 def rows() -> Iterator[Row]:
     with servers.baseline() as server:
         theirs, usual = asyncio.run(_crowd(server.url + "usual", Wire.join, _move_baseline, [1, 2]))
-    with servers.explorer(*PUBLIC, "--workers", "2") as server:
-        ours, p95 = asyncio.run(_crowd(server.url, visit, _move_ours, [10, 20, 40, 60, 80, 100]))
+    with _public() as server:
+        ours, p95 = asyncio.run(_crowd(server.url, visit, _move_any, [40, 100, 120, 140]))
     yield Row("One visitor dragging the baseline, p95", "ms", usual[1])
     for size, milliseconds in p95.items():
-        what = f"{size} visitors dragging, two workers, p95"
+        what = f"{size} visitors dragging, p95"
         yield limit(what, "ms", milliseconds, 100) if size == 100 else Row(what, "ms", milliseconds)
     held = [max((n for n, ms in one.items() if ms < 100), default=0) for one in (p95, usual)]
     yield Row("Visitors held at a p95 of 100 ms", "visitors", *held, "baseline", 10, True)
     yield Row("Forty join at once", "s", ours, theirs, "baseline", 2)
-    with servers.explorer(*PUBLIC) as server:
-        time.sleep(3)
-        yield Row("Memory for each open page", "MB", asyncio.run(_megabytes_each(server)))
-        quiet, busy = asyncio.run(_beside_a_fit(server.url))
-        yield Row("p95 of ten while one fits 1e6 draws", "ms", busy, quiet, "alone", 0.5)
-    with servers.explorer(*PUBLIC) as server:
+    line, table = np.random.default_rng(0).gamma(2, size=10**6), posterior(10**6, 5, bent=True)
+    with _public() as server:
+        for what, *case in (
+            ("Overlap while one fits 1e6 draws", "", "samples", line),
+            ("Overlap while one fits a triangle of 5 x 1e6", "", "joint", table),
+            ("Samples while one fits 1e6 draws", "samples", "samples", line),
+        ):
+            quiet, busy = asyncio.run(_beside(server.url, *case))
+            yield Row(f"p95 of twenty on {what}", "ms", busy, quiet, "alone", 0.5)
+    with _public() as server:
+        for page in ("", "samples"):
+            each = asyncio.run(_megabytes_each(server, page))
+            yield Row(f"Memory for each open page at /{page}", "MB", each)
+    with _public() as server:
         early = asyncio.run(_megabytes_after(server, 100))
         late = asyncio.run(_megabytes_after(server, 900))
         yield Row("Memory after 1,000 visits", "MB", late, early, "after 100", 1 / 1.1)

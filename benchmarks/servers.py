@@ -16,6 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 from .latency import CHROMIUM_ARGS
 
 COMMAND = str(Path(sys.executable).with_name("hdr-explorer"))
+PUBLIC = ("--public", "--address", "127.0.0.1")
 
 
 @dataclass(frozen=True)

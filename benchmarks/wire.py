@@ -1,6 +1,7 @@
 """A visitor without a browser: Bokeh's protocol over a real websocket."""
 
 import asyncio
+import base64
 import json
 import re
 import urllib.request
@@ -8,12 +9,17 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 
+_PIECE_BYTES = 1 << 19
+
 
 class Wire:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
-        self.document = self.model = ""
+        self.document = self.token = ""
+        self.job: dict[str, Any] | None = None
         self.values: dict[str, Any] = {}
+        self.texts: dict[str, str] = {}
+        self.problems: list[str] = []
 
     @classmethod
     async def join(cls, url: str, origin: str | None = None, token: str = "") -> "Wire":
@@ -59,22 +65,39 @@ class Wire:
                 return part
 
     async def reply(self) -> dict[str, Any]:
-        event = json.loads(await self.until("esm_event"))["events"][0]
-        reply = json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
+        async with asyncio.timeout(60):
+            while (frame := await self.socket.recv())[0] != "#":
+                pass
+        reply = json.loads(frame[1:])
+        self.token, self.job = reply.get("visitor", self.token), reply["job"]
         self.values |= reply.get("values", {})
+        self.texts |= reply.get("texts", {})
+        self.problems += reply["problems"]
         return reply
 
     async def ask(self, request: Any) -> dict[str, Any]:
         """Send one request to the dashboard, and wait for its answer."""
-        self.model = self.model or self.id_of("ReactiveESM")
         text = request if isinstance(request, str) else json.dumps(request)
-        await self.emit("data_event", {"model": {"id": self.model}, "data": text})
+        await self.socket.send(f"#{text}")
         while not (reply := await self.reply())["answers"]:
             pass
         return reply
 
+    async def settle(self) -> None:
+        while self.job and self.job["running"]:
+            await self.reply()
 
-async def visit(url: str, page: str = "") -> Wire:
+    async def upload(self, name: str, content: bytes) -> None:
+        await self.ask({"upload": len(content)})
+        for offset in range(0, len(content), _PIECE_BYTES):
+            data = base64.b64encode(content[offset : offset + _PIECE_BYTES]).decode()
+            await self.ask({"piece": {"name": name, "offset": offset, "data": data}})
+        await self.ask({"act": "read"})
+        await self.settle()
+
+
+async def visit(url: str, page: str = "", token: str = "") -> Wire:
     wire = await Wire.join(url)
-    await wire.ask({"open": page, "visitor": ""})
+    await wire.ask({"open": page, "visitor": token})
+    await wire.settle()
     return wire

@@ -1,3 +1,4 @@
+import importlib
 import os
 from pathlib import Path
 
@@ -8,6 +9,11 @@ settings.register_profile("quick", max_examples=60, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+def pytest_xdist_setupnodes():
+    """ArviZ stamps a file at its first import each day, and two workers would race for it."""
+    importlib.import_module("arviz")
 
 
 @pytest.fixture(scope="session")

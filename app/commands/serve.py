@@ -28,23 +28,24 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @_setting("port", "The port.", default=5006, type=click.IntRange(0, 65535))
 @_setting("allow-origin", "A host[:port] that visitors type. Repeatable.", multiple=True)
 @_setting("prefix", "The path that the pages are under.", default="")
-@_setting("workers", "Processes that share the port.", default=1, type=_COUNT)
+@_setting("workers", "Processes that share the port.", type=click.IntRange(1, 128))
+@_setting("job-processes", "Processes for data and slow work.", type=click.IntRange(0, 128))
 @_setting("max-upload-mb", "The largest upload.", type=_AMOUNT)
 @_setting("max-values", "The most numbers in an uploaded table.", type=_COUNT)
-@_setting("max-visitors", "Open pages for each worker.", type=_COUNT)
-@_setting("max-memory-mb", "A worker refuses data that could take it past this.", type=_AMOUNT)
+@_setting("max-visitors", "Open pages.", type=_COUNT)
+@_setting("max-memory-mb", "Data and jobs that would pass this are refused.", type=_AMOUNT)
 @_setting("max-jobs", "Heavy jobs at once for each visitor.", type=_COUNT)
 @_setting("idle-minutes", "How long an untouched page stays connected.", type=_AMOUNT)
 def serve(
     files: tuple[Path, ...], no_browser: bool, time: bool, burn_in: float | None, **chosen: Any
 ) -> None:
     """Open the dashboard. This is the default command."""
-    from ..loaded import load
+    from ..data.loaded import load
     from ..settings import settings_from
 
     settings = settings_from(**chosen)
     runs = load(files, as_recording=time, burn_in=burn_in) if files else []
-    from ..server import serve
+    from ..hosting.server import serve
 
     try:
         serve(settings, not (no_browser or settings.is_public), runs)

@@ -43,9 +43,9 @@ def triangle(
     from hdrcore.checks import ONE_SIGMA, TWO_SIGMA
     from hdrcore.triangles import MOST_VARIABLES
 
+    from ..data.loaded import Run
     from ..export.bundle import FIGURE_FORMATS
     from ..joint_view import MOST_RUNS, Request, build_view
-    from ..loaded import Run
 
     runs = options.load(**source)
     shared = [name for name in runs[0].names if all(name in run.names for run in runs)]

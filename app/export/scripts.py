@@ -5,7 +5,7 @@ from hdrcore.densities.normal_mixture import NormalMixture
 from hdrcore.estimators.method import Method
 from hdrcore.space import Space
 
-from ..loaded import Run
+from ..data.loaded import Run
 from ..state.family import FamilyState, parameter_names
 
 _IMPORTS = {
@@ -27,9 +27,8 @@ def script(*lines: str) -> str:
 
 
 def mixture_code(mixture: NormalMixture) -> str:
-    return (
-        f"h.mixture({mixture.means.tolist()}, {mixture.stds.tolist()}, {mixture.weights.tolist()})"
-    )
+    means = mixture.means.round(9).tolist()
+    return f"h.mixture({means}, {mixture.stds.tolist()}, {mixture.weights.tolist()})"
 
 
 def family_code(state: FamilyState) -> str:

@@ -11,10 +11,10 @@ from hdrcore.triangles import MOST_VARIABLES
 
 from .. import joint_view
 from ..controls.templates import fragment
+from ..data.loaded import Run
 from ..data_page import DataPage, options
 from ..export.bundle import Export
 from ..joint_view import NOT_A_TENSION, Request, View, build_view
-from ..loaded import Run
 from ..picture import Picture
 from ..plots.enlarged import LAYERS
 from ..state.base import numbers_in
@@ -58,7 +58,7 @@ class JointPage(DataPage[JointState]):
             [getattr(self.state, name) for name in ("file", *OVERLAYS)] if self.state.file else []
         )
 
-    def adopt(self, names: tuple[str, ...]) -> None:
+    def adopt(self, names: list[str]) -> None:
         """New runs join those on show if they share a variable, and replace them if not."""
         runs = self.workspace.library.runs
         new = set(runs[names[0]].samples.names) - {f"x{number}" for number in range(1, 100)}

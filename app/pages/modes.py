@@ -108,9 +108,6 @@ class ModesPage(DataPage[ModesState]):
             "mixture": modes.mixture_plot(x_range),
         }
 
-    def adopt(self, names: tuple[str, ...]) -> None:
-        self.state.store("file", names[0])
-
     def act(self, action: str, argument: str) -> None:
         if action == "tree":
             self.state.assign("bandwidth", f"{10 ** min(numbers_in(argument, 4)[3], 300):.3g}")

@@ -9,7 +9,7 @@ from bokeh.plotting import figure
 from hdrcore import compare
 from hdrcore.checks import Floats
 from hdrcore.comparison import Comparison
-from hdrcore.separation import Solution, Sweep
+from hdrcore.separation import Sweep
 from hdrcore.space import Space
 
 from ..controls.templates import fragment
@@ -20,25 +20,10 @@ from ..page import Page
 from ..picture import Mark, Picture
 from ..plots import densities, masks, style, sweep, verdict
 from ..state.overlap import SEPARATIONS, OverlapState
-from ..state.shared import LEVELS, TRACK, Peak, mixture_of, peaks
+from ..state.shared import LEVELS, TRACK, peaks, shape_of
 from ..wording import fixed, percent
 
-Problem = tuple[tuple[Peak, ...], tuple[Peak, ...], float, Space]
-
-
-def _sweep(problem: Problem) -> Sweep:
-    a, b, coverage, space = problem
-    return Sweep(mixture_of(a), mixture_of(b), coverage, space)
-
-
-@lru_cache(maxsize=256)
-def _curve(problem: Problem, reach: float) -> tuple[Floats, Floats]:
-    return _sweep(problem).curve(-reach, reach)
-
-
-@lru_cache(maxsize=256)
-def _solutions(problem: Problem, reach: float, target: float) -> list[Solution]:
-    return _sweep(problem).solve(target, -reach, reach)
+_curve, _solutions = lru_cache(maxsize=256)(Sweep.curve), lru_cache(maxsize=256)(Sweep.solve)
 
 
 def _window(comparison: Comparison, space: Space) -> densities.Window:
@@ -136,22 +121,20 @@ class OverlapPage(Page[OverlapState]):
         picture.descriptions["densities"] = " ".join(["Densities of A and B.", *described])
         picture.descriptions["masks"] = masks.description(comparison)
 
-    def _problem(self, coverage: float, space: Space) -> Problem:
-        """B is given about its own mean, so that moving it finds the same curve in the cache."""
-        centre = self.state.mixture("b").moments()[0]
-        b = tuple((round(mean - centre, 7), *rest) for mean, *rest in peaks(self.state, "b"))
-        return peaks(self.state, "a"), b, coverage, space  # type: ignore[return-value]
+    def _sweep(self, coverage: float, space: Space) -> Sweep:
+        """Only B's shape matters, so moving it finds the same curve in the cache."""
+        return Sweep(self.state.mixture("a"), shape_of(peaks(self.state, "b")), coverage, space)
 
     def _draw_sweep(self, picture: Picture, comparison: Comparison, space: Space) -> None:
         state, separation = self.state, self.state.present_separation()
         reach = max(SEPARATIONS[1], 20 * math.ceil(abs(separation) / 20))
-        problem = self._problem(state.fraction, space)
-        x, y = _curve(problem, reach)
+        problem = self._sweep(state.fraction, space)
+        x, y = _curve(problem, -reach, reach)
         others = {
-            coverage: _curve(self._problem(coverage, space), reach)
+            coverage: _curve(self._sweep(coverage, space), -reach, reach)
             for coverage in state.other_fractions()
         }
-        found = [] if state.target is None else _solutions(problem, reach, state.target)
+        found = [] if state.target is None else _solutions(problem, state.target, -reach, reach)
         ends = [end for solution in found for end in {solution.low, solution.high}]
 
         picture.values["separation"] = separation

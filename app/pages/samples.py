@@ -96,7 +96,7 @@ class SamplesPage(DataPage[SamplesState]):
             other = peaks(self.workspace.state(OverlapState), "b")
             self.state.restore({"second": "mixture", **peak_values("b", *other)})
 
-    def adopt(self, names: tuple[str, ...]) -> None:
+    def adopt(self, names: list[str]) -> None:
         super().adopt(names)
         second = names[1] if len(names) > 1 else self.state.second
         is_loaded = second in self.workspace.library.runs and second != names[0]

@@ -16,10 +16,10 @@ from hdrcore.recordings.recording import Recording
 from hdrcore.recordings.trace import Trace, episode_table
 
 from ..controls.templates import fragment
+from ..data.loaded import Decoding
 from ..data_page import draw_file_menu, options
 from ..export import scripts
 from ..export.bundle import Drawing, Export
-from ..loaded import Decoding
 from ..page import Page
 from ..picture import Picture
 from ..plots import one_frame, timeline
@@ -80,7 +80,7 @@ def _frames_csv(trace: Trace) -> str:
 
 class TimePage(Page[TimeState]):
     path, title, template = "time", "Time", "time.html"
-    state_class = TimeState
+    state_class, shows = TimeState, Decoding
     template_context = {"levels": LEVELS}
     extra_exports = {"frames": "Every frame"}
     _trace: Trace | None = None
@@ -90,17 +90,8 @@ class TimePage(Page[TimeState]):
     def figures() -> dict[str, figure]:
         return timeline.timeline_plots() | one_frame.frame_plots()
 
-    def mark_adopted(self) -> None:
-        self.workspace.adopted[self.path] = next(
-            reversed(self.workspace.library.decodings.values()), None
-        )
-
     def _decoding(self) -> Decoding | None:
         loaded = self.workspace.library.decodings
-        newest = next(reversed(loaded.values()), None)
-        if newest and self.workspace.adopted.get(self.path) is not newest:
-            self.mark_adopted()
-            self.state.store("file", newest.title)
         return loaded.get(self.state.file) if self.state.file else _example(self.state.example)
 
     def _window(self, recording: Recording) -> Window:
@@ -236,7 +227,6 @@ class TimePage(Page[TimeState]):
     def act(self, action: str, argument: str) -> None:
         if action == "close":
             self.workspace.library.decodings.pop(self.state.file, None)
-            self.mark_adopted()
             self.state.store("file", "")
         elif action == "reset":
             self.state.load({"file": self.state.file})

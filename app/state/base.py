@@ -115,8 +115,19 @@ class State(param.Parameterized):
     def declared(cls) -> dict[str, param.Parameter]:
         return {name: field for name, field in cls.param.objects(False).items() if name != "name"}
 
+    def __init__(self) -> None:
+        super().__init__()
+        # A request reads every value several times, and Param takes a microsecond for each.
+        stored = [name for name in self.declared() if name not in self.derived]
+        self._values = {name: getattr(self, name) for name in stored}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name in getattr(self, "_values", ()):
+            self._values[name] = value
+
     def values(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.declared() if name not in self.derived}
+        return dict(self._values)
 
     def unused(self) -> set[str]:
         """Names with no effect at present, such as a third peak's when there are two."""

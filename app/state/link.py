@@ -1,13 +1,15 @@
 """A state written out as a URL's query, and read back."""
 
 import json
+from functools import lru_cache, partial
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote_plus
 
 from .base import State, shown
 
 FORMAT_VERSION = "1"
 _MOST_PROBLEMS = 5
+_quoted = lru_cache(maxsize=256)(partial(quote_plus, safe=","))
 
 
 def _written(value: Any) -> str:
@@ -24,8 +26,8 @@ def _written(value: Any) -> str:
 
 def to_query(state: State) -> str:
     """Defaults are written too, so that a link keeps its meaning if they ever change."""
-    values = {name: _written(value) for name, value in state.linked().items()}
-    return urlencode({"v": FORMAT_VERSION, **values}, safe=",")
+    values = {"v": FORMAT_VERSION, **state.linked()}
+    return "&".join(f"{name}={_quoted(_written(value))}" for name, value in values.items())
 
 
 def from_query(state: State, query: str) -> list[str]:

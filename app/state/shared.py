@@ -121,9 +121,18 @@ def spare_peaks(key: str, count: int) -> set[str]:
     return {f"{key}{number}_{field}" for number in spare for field in _PEAK_FIELDS}
 
 
+@lru_cache(maxsize=512)
+def shape_of(rows: tuple[Peak, ...]) -> NormalMixture:
+    """The mixture with its first peak at zero, which is one object wherever it is moved to."""
+    start = rows[0][0]
+    if start:
+        return shape_of(tuple((round(mean - start, 9), *rest) for mean, *rest in rows))
+    return mixture(*zip(*rows, strict=True))
+
+
 @lru_cache(maxsize=256)
 def mixture_of(rows: tuple[Peak, ...]) -> NormalMixture:
-    return mixture(*zip(*rows, strict=True))
+    return shape_of(rows).shifted(rows[0][0])
 
 
 # The shapes of the classic examples, with the coverage and space that they are usually shown in.

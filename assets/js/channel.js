@@ -1,6 +1,14 @@
 // Requests to the server. One is in flight at a time, and the newest value of a setting wins,
 // so no backlog builds and the last move of a drag is always sent.
 
+// A served page has a line of its own (see document.html); a notebook's goes through Panel.
+function lineOf(model) {
+  if (model.owns_address) return window.hdrLine;
+  const line = { send: (text) => model.send_msg(text) };
+  model.on("msg:custom", (text) => line.onReply(text));
+  return line;
+}
+
 class Channel {
   #waiting = [];
   #inFlight = null;
@@ -10,9 +18,9 @@ class Channel {
   #sentAt = 0;
   #shown = Promise.resolve();
 
-  constructor(model, show, onBusy) {
-    Object.assign(this, { model, show, onBusy });
-    model.on("msg:custom", (message) => {
+  constructor(line, show, onBusy) {
+    Object.assign(this, { line, show, onBusy });
+    line.onReply = (message) => {
       // Each reply holds only what changed since the one before, so their order matters.
       const reply = JSON.parse(message);
       if (reply.first) this.#expected = reply.number;
@@ -21,7 +29,7 @@ class Channel {
         const next = this.#early.get(this.#expected);
         this.#shown = this.#shown.then(() => this.#take(next));
       }
-    });
+    };
   }
 
   async #take(reply) {
@@ -70,6 +78,6 @@ class Channel {
     if (this.#inFlight || !this.#waiting.length) return;
     this.#inFlight = this.#waiting.shift();
     this.#sentAt = performance.now();
-    this.model.send_msg(JSON.stringify(this.#inFlight));
+    this.line.send(JSON.stringify(this.#inFlight));
   }
 }

@@ -6,9 +6,9 @@ class Connection {
   #isLost = false;
   #saved = storage(true, "sessionStorage");
 
-  constructor(bokehDocument, channel, status, isUploading) {
+  constructor(channel, status, isUploading) {
     Object.assign(this, { status, isUploading });
-    bokehDocument.on_event("connection_lost", () => this.#recover());
+    channel.line.onClose = (reason) => (reason ? this.#end(reason) : this.#recover());
     // A phone that slept may not know that its socket is dead until it is asked something.
     addEventListener("visibilitychange", () => document.hidden || this.#isLost || channel.request({}));
     setInterval(() => channel.waitedMs > PATIENCE_MS && this.#recover(), CHECK_MS);
@@ -19,7 +19,7 @@ class Connection {
   }
 
   // The server has ended the visit on purpose, so come back only when the visitor does.
-  end(reason) {
+  #end(reason) {
     this.#isLost = true;
     this.status.report([reason]);
     addEventListener("click", () => location.reload(), { once: true });

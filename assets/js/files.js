@@ -1,6 +1,6 @@
 // Dropped, chosen and pasted files. They go up the same socket as everything else, in pieces.
 
-const PIECE_BYTES = 1 << 20;
+const PIECE_BYTES = 1 << 19;
 
 const toBase64 = (blob) =>
   new Promise((resolve, reject) => {

@@ -7,10 +7,10 @@ class Dashboard {
   #lastRequest = null;
   #afterDrag = { ranges: {}, limits: {} }; // axes and slider ends hold still under a finger
 
-  constructor(model, root, bokehDocument) {
+  constructor(model, root) {
     this.root = root;
     this.main = root.querySelector("main");
-    this.channel = new Channel(model, (...reply) => this.#show(...reply), (busy) => {
+    this.channel = new Channel(lineOf(model), (...reply) => this.#show(...reply), (busy) => {
       this.main.ariaBusy = busy || Boolean(this.files.progress ?? this.status.job?.running);
       if (!busy) this.#rest();
     });
@@ -21,7 +21,7 @@ class Dashboard {
     this.address = new Address(model, this.channel);
     if (model.owns_address) {
       root.classList.toggle("embedded", this.address.isEmbedded);
-      this.connection = new Connection(bokehDocument, this.channel, this.status, () => this.files.progress);
+      new Connection(this.channel, this.status, () => this.files.progress);
     }
     enableKeys(root, model.owns_address ? window : root, this.channel);
     root.addEventListener("click", (event) => this.#click(event));
@@ -81,7 +81,6 @@ class Dashboard {
   }
 
   async #show(reply, request) {
-    if (reply.ended) return this.connection.end(reply.ended);
     if (reply.visitor) this.address.remember(reply.visitor);
     if (reply.download) download(reply.download);
     if (reply.page) await this.#build(reply.page);
@@ -118,10 +117,10 @@ class Dashboard {
   }
 }
 
-export function render({ model, view }) {
+export function render({ model }) {
   const root = Object.assign(document.createElement("div"), { innerHTML: model.frame });
   root.className = model.owns_address ? "explorer whole-window" : "explorer";
-  const dashboard = new Dashboard(model, root, view.model.document);
+  const dashboard = new Dashboard(model, root);
   model.on("after_render", () => {
     // JupyterLab cannot see inputs in a shadow root, and would take their keys as its shortcuts.
     root.addEventListener("focusin", () => {

@@ -30,6 +30,8 @@ LEAST_MASS = 1e-9
 
 
 class Formula(Density1D):
+    _last_solved: tuple[float, Floats, float] | None = None  # coverage, ends and threshold
+
     @abstractmethod
     def knots(self) -> Floats:
         """Rising points that span the mass and resolve every feature."""
@@ -51,9 +53,9 @@ class Formula(Density1D):
             low, high = np.maximum(turn - reach, low), np.minimum(turn + reach, high)
         return table.merged(self._tabulate(turn))
 
-    def _solve(self, waterline: Callable[[Profile], float]) -> Region1D:
+    def _solve(self, waterline: Callable[[Profile], float]) -> tuple[Floats, float]:
         if self.is_empty:
-            return self.region_over(spans.NOTHING)
+            return spans.NOTHING, np.nan
         table = self.profile
         threshold = waterline(table)
         ends, widths = table.crossings(threshold)
@@ -67,13 +69,21 @@ class Formula(Density1D):
                 tolerance = _SETTLED * widths
             elif (np.abs(ends - before) <= tolerance).all():
                 break
-        return self.region_over(ends.reshape(-1, 2), threshold)
+        return ends.reshape(-1, 2), threshold
+
+    def _highest(self, coverage: float) -> tuple[Floats, float]:
+        """The last answer is kept: a slider moves one thing, and the rest are asked for again."""
+        solved = self._last_solved
+        if solved is None or solved[0] != coverage:
+            ends, threshold = self._solve(lambda table: table.threshold(coverage))
+            solved = self._last_solved = coverage, ends, threshold
+        return solved[1:]
 
     def highest_region(self, coverage: float) -> Region1D:
-        return self._solve(lambda table: table.threshold(coverage))
+        return self.region_over(*self._highest(coverage))
 
     def region_above(self, threshold: float) -> Region1D:
-        return self._solve(lambda _: max(threshold, 5e-324))
+        return self.region_over(*self._solve(lambda _: max(threshold, 5e-324)))
 
     def quantile(self, probabilities: ArrayLike) -> Floats:
         table = self.profile

@@ -1,5 +1,7 @@
 """Mixtures of normal distributions."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
@@ -7,6 +9,7 @@ from scipy.special import ndtr
 from ..checks import Floats, vector
 from ..errors import InputError
 from .formula import Formula
+from .profile import Profile
 
 _TAIL = np.array([4.25, 4.5, 5, 5.5, 6, 7, 8.5])
 _STANDARD_KNOTS = np.concatenate((-_TAIL[::-1], np.linspace(-4, 4, 65), _TAIL))
@@ -47,7 +50,24 @@ class NormalMixture(Formula):
         return generator.normal(self.means[chosen], self.stds[chosen])
 
     def shifted(self, distance: float) -> "NormalMixture":
-        return NormalMixture(self.means + distance, self.stds, self.weights)
+        return _Shifted(self, distance)
+
+
+class _Shifted(NormalMixture):
+    """Its table and regions are those of the original, moved, so they are not solved again."""
+
+    def __init__(self, original: NormalMixture, distance: float) -> None:
+        super().__init__(original.means + distance, original.stds, original.weights)
+        self._original, self._distance = original, distance
+
+    @cached_property
+    def profile(self) -> Profile:
+        table = self._original.profile
+        return Profile(table.x + self._distance, table.height, table.cumulative)
+
+    def _highest(self, coverage: float) -> tuple[Floats, float]:
+        ends, threshold = self._original._highest(coverage)
+        return ends + self._distance, threshold
 
 
 def mixture(means: ArrayLike, stds: ArrayLike, weights: ArrayLike | None = None) -> NormalMixture:

@@ -14,7 +14,6 @@ class Client:
         self.picture, self.problems, self.query = {}, [], ""
         self.callbacks = queue.Queue()
         self.session = Session(self._take, self.callbacks.put, settings or Settings(), shared)
-        self.session.is_served = True
         self.request(open=path, query=query, visitor=visitor)
         self.token = self.session.workspace.library.token
 

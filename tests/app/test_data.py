@@ -2,7 +2,9 @@ import gc
 import weakref
 
 import numpy as np
-from hdr_explorer.library import Library
+from hdr_explorer import jobs
+from hdr_explorer.data.capacity import LEDGER
+from hdr_explorer.data.library import Library
 from hdr_explorer.settings import Settings
 
 from tests.app.client import Client
@@ -74,3 +76,20 @@ def test_an_outdated_failure_leaves_newer_settings_alone():
     client.set(axis="linear", count=500)
     assert not client.problems
     assert "count=500" in client.query
+
+
+def test_only_the_tab_that_loaded_a_file_turns_to_it():
+    first = Client("samples")
+    second = Client("samples", visitor=first.token)
+    first.upload(**{"a.csv": b"x\n1\n2\n4\n"})
+    second.set(coverage=60)
+    assert second.picture["values"]["file"] == ""
+    assert "a.csv" in second.text("files")
+
+
+def test_a_job_stops_when_memory_has_run_out(monkeypatch):
+    monkeypatch.setattr(jobs, "_SECONDS_BETWEEN_NEWS", -1)
+    client = Client("samples", settings=Settings(memory_bytes=1e12))
+    monkeypatch.setattr(LEDGER, "promised_bytes", 1e12)
+    assert "no room" in client.set(count=5000).problems[0]
+    assert client.picture["values"]["count"] == 2000

@@ -2,8 +2,10 @@
 
 import asyncio
 import base64
+import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import urllib.error
@@ -16,10 +18,11 @@ import psutil
 import pytest
 from bokeh.util.token import generate_jwt_token
 from playwright.sync_api import expect
+from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from benchmarks import servers, wire
-from benchmarks.load import PUBLIC
+from benchmarks.servers import PUBLIC
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +85,86 @@ def test_foreign_origins_and_unsigned_tokens_are_refused(public, forged):
         run(wire.Wire.join(public.url, **forged))
 
 
+def test_a_socket_without_a_signed_token_is_never_answered(public):
+    async def talk():
+        socket = await connect(
+            f"ws://127.0.0.1:{public.port}/ws", subprotocols=["bokeh", generate_jwt_token("mine")]
+        )
+        await socket.send('#{"open": "", "visitor": ""}')
+        await asyncio.wait_for(socket.recv(), 10)
+
+    with pytest.raises(WebSocketException):
+        run(talk())
+
+
+def test_no_worker_points_to_another_host(public):
+    async def talk():
+        return await asyncio.gather(*(wire.Wire.join(public.url) for _ in range(16)))
+
+    for one in run(talk()):
+        styles = re.findall(r'"url":"([^"]+)"', one.document)
+        assert styles and all(url.startswith("static/") for url in styles)
+
+
+def test_an_upload_is_private_and_found_again_by_any_worker(public, table):
+    async def talk():
+        owner = await wire.visit(public.url)
+        await owner.upload(table.name, table.read_bytes())
+        assert "6.97" in owner.texts["headline"]
+        for back in await asyncio.gather(
+            *(wire.visit(public.url, "samples", owner.token) for _ in range(8))
+        ):
+            assert "6.97" in back.texts["headline"]
+        guess = owner.token[:-4] + "AAAA"
+        assert table.name not in (await wire.visit(public.url, "samples", guess)).texts["files"]
+
+    run(talk())
+
+
+def test_an_archive_that_swells_is_refused(public):
+    archive = io.BytesIO()
+    np.savez_compressed(archive, x=np.zeros(30_000_000))
+
+    async def talk():
+        one = await wire.visit(public.url, "samples")
+        await one.upload("small.npz", archive.getvalue())
+        assert "too large" in one.problems[-1]
+
+    run(talk())
+
+
+def test_settings_follow_a_visitor_between_processes(visit, public):
+    visitor = visit("", url=public.url)
+    visitor.type("Separation", 31)
+    assert visitor.export("PDF", "Figure, two columns").startswith(b"%PDF")
+    visitor.type("Coverage", 61)
+    visitor.go("Samples")
+    visitor.type("Coverage", 72)
+    for title in ("Learn", "Modes", "Regions", "Overlap"):
+        visitor.go(title)
+    expect(visitor.box("Separation")).to_have_value("31")
+    expect(visitor.box("Coverage")).to_have_value("61")
+    visitor.go("Samples")
+    expect(visitor.box("Coverage")).to_have_value("72")
+
+
+def test_a_killed_job_process_costs_only_its_own_visitors_uploads(visit, table):
+    with servers.explorer(*PUBLIC, "--workers", "1", "--job-processes", "1") as server:
+        owner, other = visit("samples", url=server.url), visit("", url=server.url)
+        owner.upload(table)
+        other.page.evaluate("window.undisturbed = true")
+        with owner.page.expect_navigation(timeout=30_000):
+            max(psutil.Process(server.process.pid).children(), key=psutil.Process.nice).kill()
+        expect(owner.settle().text("missing")).to_contain_text(table.name)
+        other.type("Coverage", 61)
+        expect(other.text("sentence")).to_contain_text("61%")
+        assert other.page.evaluate("window.undisturbed")
+        owner.upload(table)
+        expect(owner.text("headline")).to_contain_text("6.97")
+        for visitor in (owner, other):
+            visitor.page.close()
+
+
 def test_limits_on_visitors_memory_and_idle_time():
     limits = ("--max-visitors", "1", "--max-memory-mb", "10", "--idle-minutes", "0.03")
 
@@ -91,7 +174,9 @@ def test_limits_on_visitors_memory_and_idle_time():
             await wire.visit(url)
         assert json.load(urllib.request.urlopen(url + "health"))["visitors"] == 1
         assert "no room" in (await one.ask({"upload": 10}))["problems"][0]
-        assert "idle" in (await one.reply())["ended"]
+        with pytest.raises(WebSocketException, match="idle"):
+            await one.reply()
+        await wire.visit(url)
 
     with servers.explorer(*PUBLIC, *limits) as server:
         run(talk(server.url))

@@ -8,21 +8,24 @@ from typing import ClassVar
 
 from hdrcore import InputError
 
+from ..settings import Settings
+from .capacity import LEDGER
 from .loaded import Decoding, Loaded, Run
-from .settings import Settings
 
 _MOST_RUNS = 60
+
+Arrivals = dict[type[Loaded], tuple[str, ...]]  # the names of each kind that came together
 
 
 @dataclass(eq=False)
 class Library:
-    """`newest` names the runs that came last, which a page turns to when it next opens."""
+    """The token starts with the number of the process that holds the data."""
 
     settings: Settings
     runs: dict[str, Run] = field(default_factory=dict)
     decodings: dict[str, Decoding] = field(default_factory=dict)
-    newest: tuple[str, ...] = ()
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    newest: Arrivals = field(default_factory=dict)
+    token: str = field(default_factory=lambda: f"{LEDGER.row}.{secrets.token_urlsafe(24)}")
     _open_pages: int = 0
     _left_at: float = 0.0
 
@@ -30,10 +33,10 @@ class Library:
 
     @classmethod
     def enter(
-        cls, token: object, settings: Settings, shared: Sequence[Loaded], is_kept: bool
+        cls, token: str, settings: Settings, shared: Sequence[Loaded], is_kept: bool
     ) -> "Library":
         """The library that the token opens, or a new one that holds the host's files."""
-        library = cls._by_token.get(token) if isinstance(token, str) else None
+        library = cls._by_token.get(token)
         if library is None:
             library = cls(settings)
             library.add(shared)
@@ -57,16 +60,18 @@ class Library:
             raise InputError(f"{name} changed while it was being read again. Try once more.")
         self.runs[name] = new
 
-    def add(self, loaded: Sequence[Loaded]) -> None:
-        """A run takes the place of an earlier one of the same name."""
-        named: dict[str, Run] = {}
+    def add(self, loaded: Sequence[Loaded]) -> Arrivals:
+        """Each takes the place of an earlier one of the same name."""
+        runs: dict[str, Run] = {}
         for run in (item for item in loaded if isinstance(item, Run)):
             name = run.samples.title
-            named[f"{name} ({len(named) + 1})" if name in named else name] = run
-        if len(self.runs | named) + len(self.decodings) + len(loaded) - len(named) > _MOST_RUNS:
+            runs[f"{name} ({len(runs) + 1})" if name in runs else name] = run
+        decodings = {item.title: item for item in loaded if isinstance(item, Decoding)}
+        if len(self.runs | runs) + len(self.decodings | decodings) > _MOST_RUNS:
             raise InputError(f"At most {_MOST_RUNS} runs can be open. Close some first.")
-        self.runs |= named
-        self.newest = tuple(named) or self.newest
-        for decoding in (item for item in loaded if isinstance(item, Decoding)):
-            self.decodings.pop(decoding.title, None)
-            self.decodings[decoding.title] = decoding
+        self.runs |= runs
+        self.decodings |= decodings
+        names: Arrivals = {Run: tuple(runs), Decoding: tuple(decodings)}
+        arrivals = {kind: found for kind, found in names.items() if found}
+        self.newest |= arrivals
+        return arrivals

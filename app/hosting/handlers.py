@@ -1,9 +1,13 @@
 """The server's own Tornado handlers: who gets in, static files, and the health check."""
 
+import asyncio
 import gzip
 import ipaddress
+import logging
 import socket
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,11 +18,17 @@ from bokeh.settings import settings as bokeh_settings
 from panel.io.resources import DIST_DIR
 from panel.io.server import DocHandler, WSHandler
 from tornado.web import RequestHandler, StaticFileHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from .settings import Settings
+from ..data.capacity import LEDGER
+from ..data.loaded import Loaded
+from ..settings import Settings
+from .visit import Visit
 
 _FULL = "HDR Explorer has as many visitors as it can serve. Please try again in a minute."
-_GOODBYE_SECONDS = 10  # an idle page is told why before its socket closes
+_IDLE = "This page was idle, so it was disconnected and its uploads freed. Click to reconnect."
+_IDLE_CODE, _MARK = 4001, "#"  # both are in assets/html/document.html too
+_log = logging.getLogger(__name__)
 
 
 def _names_this_machine(host: str) -> bool:
@@ -31,25 +41,39 @@ def _names_this_machine(host: str) -> bool:
     return True
 
 
+def _visitors() -> int:
+    return int(LEDGER.visitors[: Socket.allowed.workers].sum())
+
+
 class Socket(WSHandler):
+    """Bokeh's socket, which also carries the dashboard's own messages, each as one marked frame.
+
+    Sent as Bokeh events, a request and its reply would be nine frames and half as much work again.
+    """
+
     allowed: ClassVar[Settings]
+    shared: ClassVar[Sequence[Loaded]]
     last_heard: ClassVar[dict["Socket", float]] = {}
+    _visit: Visit | None = None
+    _sent: "asyncio.Future[None] | None" = None
 
     @classmethod
     def is_full(cls) -> bool:
-        return len(cls.last_heard) >= cls.allowed.visitors
+        return _visitors() >= cls.allowed.visitors
 
     @classmethod
     def close_idle(cls) -> None:
         for one, heard in list(cls.last_heard.items()):
-            if time.monotonic() - heard > cls.allowed.idle_seconds + _GOODBYE_SECONDS:
-                one.close(1000, "idle")
+            if time.monotonic() - heard > cls.allowed.idle_seconds:
+                one.close(_IDLE_CODE, _IDLE)
+                one._leave()
 
     def open(self, *args: Any, **kwargs: Any) -> Any:
         if self.is_full():
             return self.close(1013, _FULL)
         self.last_heard[self] = time.monotonic()
-        # A Bokeh message is several small writes, which Nagle's algorithm would hold for 40 ms.
+        LEDGER.visitors[LEDGER.row] = len(self.last_heard)
+        # Nagle's algorithm would hold a small write for 40 ms.
         self.set_nodelay(True)
         return super().open(*args, **kwargs)
 
@@ -57,12 +81,36 @@ class Socket(WSHandler):
         if self not in self.last_heard:
             return None
         self.last_heard[self] = time.monotonic()
-        return super().on_message(fragment)
+        # There is a connection only once Bokeh has checked the signature of the page's token.
+        if not (isinstance(fragment, str) and fragment.startswith(_MARK) and self.connection):
+            return super().on_message(fragment)
+        if self._visit is None:
+            self._visit = Visit(self._send, self._flush, self.close, self.allowed, self.shared)
+            _log.info("A visitor came; %d are here", _visitors())
+        return self._visit.receive(fragment[1:])
+
+    def _send(self, reply: str) -> None:
+        with suppress(WebSocketClosedError):
+            self._sent = WebSocketHandler.write_message(self, _MARK + reply)
+            self._sent.add_done_callback(lambda sent: sent.cancelled() or sent.exception())
+
+    async def _flush(self) -> None:
+        """No more is read from a browser that does not take its replies."""
+        if self._sent:
+            with suppress(WebSocketClosedError):
+                await self._sent
+
+    def _leave(self) -> None:
+        self.last_heard.pop(self, None)
+        LEDGER.visitors[LEDGER.row] = len(self.last_heard)
+        if self._visit:
+            self._visit.close()
+        self._visit = None
 
     def on_close(self) -> None:
-        self.last_heard.pop(self, None)
-        if connection := getattr(self, "connection", None):
-            connection.session.request_expiration()  # a page that comes back starts a new one
+        self._leave()
+        if self.connection:
+            self.connection.session.request_expiration()  # a page that comes back starts a new one
         super().on_close()
 
     def check_origin(self, origin: str) -> bool:
@@ -83,7 +131,7 @@ class _Document(DocHandler):
 
 class _Health(RequestHandler):
     def get(self) -> None:
-        self.finish({"status": "ok", "visitors": len(Socket.last_heard)})
+        self.finish({"status": "ok", "visitors": _visitors()})
 
 
 @cache
@@ -108,9 +156,9 @@ class _Script(StaticFileHandler):
         self.set_header("Content-Encoding", "gzip")
 
 
-def install(settings: Settings) -> list[tuple[Any, ...]]:
+def install(settings: Settings, shared: Sequence[Loaded]) -> list[tuple[Any, ...]]:
     """Puts ours in place of Panel's handlers, drops the rest, and returns the routes to add."""
-    Socket.allowed = settings
+    Socket.allowed, Socket.shared = settings, shared
     per_app_patterns[:] = [
         (route, ours, *rest)
         for route, handler, *rest in per_app_patterns

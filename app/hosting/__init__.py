@@ -1,0 +1,1 @@
+"""The server: its processes, its sockets, and who gets in."""
