@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 
 import numpy as np
 import psutil
@@ -90,20 +91,25 @@ async def _crowd(
     return joining, p95
 
 
-async def _beside(url: str, page: str, heavy_page: str, draws: np.ndarray) -> tuple[float, float]:
-    """The p95 of twenty alone, and while another uploads and fits the draws again and again."""
-    wires, move = [await visit(url, page) for _ in range(20)], _move_coverage
+async def _beside(url: str, page: str, heavy_page: str, draws: np.ndarray) -> list[float]:
+    """The p95 of twenty alone, while another uploads again and again, and while they refit."""
+    wires = [await visit(url, page) for _ in range(20)]
     fitter, file = await visit(url, heavy_page), io.BytesIO()
     np.save(file, draws)
 
-    async def fit() -> None:
-        end = time.perf_counter() + 5
-        while time.perf_counter() < end:
-            await fitter.upload("big.npy", file.getvalue())
-            if fitter.values["file"] != "big.npy":
-                raise RuntimeError("The upload was not shown")
+    async def refit() -> None:
+        await fitter.ask({"set": {"burn_in": random.uniform(0, 0.001)}})
+        await fitter.settle()
 
-    found = await _p95(wires, move, asyncio.sleep(5)), await _p95(wires, move, fit())
+    async def repeat(work: Callable[[], Awaitable[None]]) -> None:
+        end = time.perf_counter() + 6
+        while time.perf_counter() < end:
+            await work()
+
+    tasks = partial(asyncio.sleep, 1), partial(fitter.upload, "big.npy", file.getvalue()), refit
+    found = [await _p95(wires, _move_coverage, repeat(task)) for task in tasks]
+    if fitter.problems or fitter.values["file"] != "big.npy":
+        raise RuntimeError(f"The upload was not shown: {fitter.problems}")
     await asyncio.gather(*(wire.socket.close() for wire in [*wires, fitter]))
     return found
 
@@ -132,7 +138,7 @@ def rows() -> Iterator[Row]:
     with servers.baseline() as server:
         theirs, usual = asyncio.run(_crowd(server.url + "usual", Wire.join, _move_baseline, [1, 2]))
     with _public() as server:
-        ours, p95 = asyncio.run(_crowd(server.url, visit, _move_any, [40, 100, 120, 140]))
+        ours, p95 = asyncio.run(_crowd(server.url, visit, _move_any, [40, 100, 140, 180]))
     yield Row("One visitor dragging the baseline, p95", "ms", usual[1])
     for size, milliseconds in p95.items():
         what = f"{size} visitors dragging, p95"
@@ -142,13 +148,15 @@ def rows() -> Iterator[Row]:
     yield Row("Forty join at once", "s", ours, theirs, "baseline", 2)
     line, table = np.random.default_rng(0).gamma(2, size=10**6), posterior(10**6, 5, bent=True)
     with _public() as server:
-        for what, *case in (
-            ("Overlap while one fits 1e6 draws", "", "samples", line),
-            ("Overlap while one fits a triangle of 5 x 1e6", "", "joint", table),
-            ("Samples while one fits 1e6 draws", "samples", "samples", line),
+        for others, what, *case in (
+            ("Overlap", "1e6 draws", "", "samples", line),
+            ("Overlap", "a triangle of 5 x 1e6", "", "joint", table),
+            ("Samples", "1e6 draws", "samples", "samples", line),
         ):
-            quiet, busy = asyncio.run(_beside(server.url, *case))
-            yield Row(f"p95 of twenty on {what}", "ms", busy, quiet, "alone", 0.5)
+            quiet, uploading, fitting = asyncio.run(_beside(server.url, *case))
+            start = f"p95 of twenty on {others} while one"
+            yield Row(f"{start} fits {what}", "ms", fitting, quiet, "alone", 0.5)
+            yield Row(f"{start} uploads {what}", "ms", uploading, quiet, "alone")
     with _public() as server:
         for page in ("", "samples"):
             each = asyncio.run(_megabytes_each(server, page))

@@ -107,6 +107,7 @@ def _listening(settings: Settings, shared: Sequence[Loaded]) -> Any:
         websocket_max_message_size=_LARGEST_MESSAGE,
         http_server_kwargs={"max_body_size": 10_000},
         check_unused_sessions_milliseconds=1_000,
+        unused_session_lifetime_milliseconds=1_000,  # a socket that comes later starts its own
         title="HDR Explorer",
         location=False,
         start=False,

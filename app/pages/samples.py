@@ -43,6 +43,7 @@ class Fit:
 
 def _fit(sources: tuple[Source, ...], method: Method | None, in_logs: bool) -> Fit:
     estimates = [source.estimate(method, in_logs) for source in sources]
+    draws.draws_of(estimates[0]).moments()  # kept, and a pass over every draw
     truth = sources[0].truth
     if in_logs:
         truth = on_log_scale(truth) if isinstance(truth, Formula) else None
