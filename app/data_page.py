@@ -1,7 +1,6 @@
 """What the pages on draws share: the choice of a loaded run, and the card that describes it."""
 
 import math
-from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,13 +11,13 @@ from hdrcore.draws import UNBOUNDED
 from hdrcore.io.reading import AUTOMATIC
 from hdrcore.samples import Samples
 
+from .controls.menus import draw_file_menu, options
 from .controls.templates import fragment
 from .data.loaded import Run
-from .export.scripts import run_lines
 from .page import Page
 from .picture import Picture
 from .plots.traces import trace_lines
-from .state.base import shown
+from .state.base import quoted
 from .state.data import DataState
 from .state.overlap import OverlapState
 from .state.regions import RegionsState
@@ -26,24 +25,11 @@ from .state.shared import peak_values, peaks
 from .state.source import Source, SourceState
 
 D = TypeVar("D", bound=DataState)
-_MOST_OPTIONS = 3_000
 
 
 def _facts(samples: Samples, column: str) -> Markup:
     traces = trace_lines(samples.by_chain(column))
     return fragment("run_facts", samples, column, samples.diagnostics(column), traces)
-
-
-def options(names: Any, first: dict[str, str] | None = None) -> Markup:
-    return fragment("options", (first or {}) | {name: name for name in list(names)[:_MOST_OPTIONS]})
-
-
-def draw_file_menu(
-    picture: Picture, loaded: Iterable[str], missing: list[str], chosen: str
-) -> None:
-    picture.texts["files"] = options([*loaded, *missing], {"": "Simulated"})
-    picture.texts["missing"] = fragment("missing_files", missing)
-    picture.shown |= {"missing": bool(missing), "results": chosen not in missing}
 
 
 def column_source(run: Run, column: str) -> Source:
@@ -120,7 +106,7 @@ class DataPage(Page[D]):
             self.state.file,
         )
         if run is None:
-            raise InputError(f"{shown(name)} applies to a loaded file.")
+            raise InputError(f"{quoted(name)} applies to a loaded file.")
         if name == "split":
             self.jobs.once("Splitting", partial(run.split, value), self._show_groups)
         elif name in ("weights", "burn_in"):
@@ -170,18 +156,3 @@ class DataPage(Page[D]):
             self.state.restore(kept)
         else:
             super().act(action, argument)
-
-
-def source_lines(source: Source, simulated: str) -> list[str]:
-    """Python that sets `draws` and `options`. `simulated` is the code of a simulation's truth."""
-    if source.run:
-        column = source.key[1]
-        return [
-            *run_lines("samples", source.run),
-            f"draws, options = samples[{column!r}], samples.options({column!r})",
-        ]
-    _, count, seed, shift = source.key
-    return [
-        f"draws = {simulated}.draw({count}, np.random.default_rng({seed})) + {shift}",
-        f"options = {source.options}",
-    ]

@@ -7,9 +7,7 @@ from typing import Any
 
 from hdrcore import Histogram
 from hdrcore.cautions import Caution
-from hdrcore.comparison import Comparison
 from hdrcore.estimators.method import Method
-from hdrcore.joint.comparison import Comparison2D
 from hdrcore.progress import tracked
 from hdrcore.report.tables import Math, Table
 from hdrcore.summaries import name_cell, summary_table
@@ -23,9 +21,10 @@ from .picture import Picture
 from .plots import enlarged, style
 from .plots.densities import Window
 from .plots.triangle import Panels, draw_triangle, shared_window, triangle_plot
+from .state.joint import OVERLAYS
 from .wording import fixed, percent
 
-MOST_RUNS = 4
+MOST_RUNS = 1 + len(OVERLAYS)
 NOT_A_TENSION = (
     "Overlap is the share of the smaller region inside the other. It is not a tension in σ."
 )
@@ -124,19 +123,11 @@ class View:
         )
 
 
-def _overlaps(triangles: Sequence[Triangle], keys: Sequence[Key]) -> dict[Key, dict[int, float]]:
+def _overlaps(triangles: Sequence[Triangle]) -> dict[Key, dict[int, float]]:
     found: dict[Key, dict[int, float]] = {}
-    first = triangles[0]
     for run, other in enumerate(triangles[1:], 1):
-        for key in (key for key in keys if key in first.regions and key in other.regions):
-            regions = first.regions[key][0], other.regions[key][0]
-            densities = first.densities[key], other.densities[key]
-            pair = (
-                Comparison(densities[0], densities[1], *regions)
-                if isinstance(key, str)
-                else Comparison2D(*regions)
-            )
-            found.setdefault(key, {})[run] = pair.overlap
+        for key, overlap in triangles[0].overlaps(other).items():
+            found.setdefault(key, {})[run] = overlap
     return found
 
 
@@ -161,7 +152,7 @@ def build_view(request: Request, seconds: float = float("inf")) -> View:
     ]
     windows = {name: shared_window(triangles, name) for name in request.names} | dict(request.zooms)
     panels, truths = Panels(request.names, windows), dict(request.truths)
-    view = View(request, done, triangles, panels, _overlaps(triangles, keys), Picture(), [])
+    view = View(request, done, triangles, panels, _overlaps(triangles), Picture(), [])
     notes = {key: view.overlap_text(key) for key in view.overlaps}
     notes |= dict.fromkeys(triangles[0].failures, "none")
     draw_triangle(view.picture, panels, triangles, keys, truths, notes)

@@ -23,7 +23,7 @@ from .pages.regions import RegionsPage
 from .pages.samples import SamplesPage
 from .pages.time import TimePage
 from .picture import Picture
-from .state.base import State, shown
+from .state.base import State, quoted
 from .state.learn import LearnState
 from .state.shared import LEVELS
 from .workspace import Workspace
@@ -69,7 +69,7 @@ class LearnPage(Page[LearnState]):
         state = self.state
         state.lesson = state.lesson or next(iter(self._lessons))
         if state.lesson not in self._lessons or state.step > len(self._lessons[state.lesson].steps):
-            raise InputError(f"There is no lesson {shown(state.lesson)} with a step {state.step}.")
+            raise InputError(f"There is no lesson {quoted(state.lesson)} with a step {state.step}.")
         self._subject = SUBJECTS[self._step.page](
             Workspace(self.jobs, Library(self.workspace.library.settings))
         )

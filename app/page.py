@@ -14,7 +14,7 @@ from .controls.templates import render
 from .data.loaded import Loaded
 from .export.bundle import Export
 from .picture import Picture
-from .state.base import State, shown
+from .state.base import State, quoted
 from .workspace import Workspace
 
 S = TypeVar("S", bound=State)
@@ -123,4 +123,4 @@ class Page(ABC, Generic[S]):
             index = names.index(present) + (1 if argument == "1" else -1) if present else 0
             self.state.assign("preset", names[index % len(names)])
         else:
-            raise InputError(f"This page cannot do {shown(action)} with {shown(argument)}.")
+            raise InputError(f"This page cannot do {quoted(action)} with {quoted(argument)}.")

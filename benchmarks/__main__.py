@@ -12,6 +12,7 @@ NAMES = (
     "joint",
     "modes",
     "recordings",
+    "controls",
     "interfaces",
     "load",
 )

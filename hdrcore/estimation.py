@@ -118,6 +118,16 @@ def estimate(
     return fit_column(column, check_method(method))
 
 
+def estimate_logs(
+    draws: Floats, *, bounds: Any = None, period: float | None = None, **options: Any
+) -> Density1D:
+    """Estimate the density of log10 of one variable's draws. `bounds` are in the draws' units."""
+    if period or np.nanmin(draws) <= 0:
+        raise InputError("A log scale needs draws that are all above zero.")
+    low, high = (np.log10(end) if end > 0 else -np.inf for end in check_bounds(bounds))
+    return estimate(np.log10(draws), bounds=(low, high), **options)
+
+
 def estimate_variables(
     samples: Samples, names: Sequence[str] | None = None, **options: Any
 ) -> tuple[dict[str, Density1D], dict[str, str]]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy  # scipy.stats is slow to import, and this way waits for its first use
 
 from .densities.line import Density1D
 from .density import Density
@@ -39,7 +39,7 @@ _RATE = Parameter("rate", "Rate", 2, (0.1, 10), log=True)
 FAMILIES = {
     "beta": Family(
         "Beta",
-        stats.beta,
+        lambda a, b: scipy.stats.beta(a, b),
         (0, 1),
         (
             Parameter("a", "Shape α", 3.632234756199539, (0.2, 100), log=True),
@@ -48,13 +48,13 @@ FAMILIES = {
     ),
     "gamma": Family(
         "Gamma",
-        lambda shape, rate: stats.gamma(shape, scale=1 / rate),
+        lambda shape, rate: scipy.stats.gamma(shape, scale=1 / rate),
         (0, 5),
         (Parameter("shape", "Shape", 2.5, (0.2, 50), log=True), _RATE),
     ),
     "lognormal": Family(
         "Lognormal",
-        lambda mean, sd: stats.lognorm(sd, scale=np.exp(mean)),
+        lambda mean, sd: scipy.stats.lognorm(sd, scale=np.exp(mean)),
         (0, 10),
         (
             Parameter("mean", "Log mean", 0, (-2, 2)),
@@ -63,7 +63,7 @@ FAMILIES = {
     ),
     "student": Family(
         "Student t",
-        stats.t,
+        lambda df, centre, scale: scipy.stats.t(df, centre, scale),
         (-10, 10),
         (
             Parameter("df", "Degrees of freedom", 3, (0.5, 100), log=True),
@@ -72,20 +72,23 @@ FAMILIES = {
         ),
     ),
     "exponential": Family(
-        "Exponential", lambda rate: stats.expon(scale=1 / rate), (0, 3), (_RATE,)
+        "Exponential", lambda rate: scipy.stats.expon(scale=1 / rate), (0, 3), (_RATE,)
     ),
     "uniform": Family(
         "Uniform",
-        stats.uniform,
+        lambda start, length: scipy.stats.uniform(start, length),
         (0, 100),
         (Parameter("start", "Start", 20, (0, 100)), Parameter("length", "Length", 60, (1, 100))),
     ),
     "poisson": Family(
-        "Poisson", stats.poisson, (0, 12), (Parameter("mean", "Mean", 3, (0.1, 200), log=True),)
+        "Poisson",
+        lambda mean: scipy.stats.poisson(mean),
+        (0, 12),
+        (Parameter("mean", "Mean", 3, (0.1, 200), log=True),),
     ),
     "binomial": Family(
         "Binomial",
-        stats.binom,
+        lambda trials, chance: scipy.stats.binom(trials, chance),
         (0, 20),
         (
             Parameter("trials", "Trials", 20, (1, 200), whole=True),
@@ -94,7 +97,7 @@ FAMILIES = {
     ),
     "vonmises": Family(
         "Von Mises",
-        lambda centre, kappa: stats.vonmises(kappa, loc=centre),
+        lambda centre, kappa: scipy.stats.vonmises(kappa, loc=centre),
         (-np.pi, np.pi),
         (
             Parameter("centre", "Direction", 2.5, (-3.1416, 3.1416)),

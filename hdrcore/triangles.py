@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from .checks import ONE_SIGMA, TWO_SIGMA, check_coverage
+from .comparison import Comparison
 from .densities.line import Density1D
 from .errors import InputError
 from .estimation import check_method, estimate
 from .estimators.automatic import Automatic
 from .estimators.method import Method
 from .io.objects import as_samples
+from .joint.comparison import Comparison2D
 from .joint.estimation import fit_pair
 from .joint.surface import Surface
 from .joint.variable import Variable
@@ -113,6 +115,19 @@ class Triangle:
             for key, density in tracked(self.densities.items())
         }
         return replace(self, coverages=checked, regions=regions)
+
+    def overlaps(self, other: "Triangle") -> dict[Key, float]:
+        """Of each panel that both have, at the first coverage."""
+        found = {}
+        for key in (key for key in self.regions if key in other.regions):
+            regions = self.regions[key][0], other.regions[key][0]
+            pair = (
+                Comparison(self.densities[key], other.densities[key], *regions)
+                if isinstance(key, str)
+                else Comparison2D(*regions)
+            )
+            found[key] = pair.overlap
+        return found
 
     def summaries(self, coverage: float) -> Summaries:
         lines: dict[str, Density1D] = {

@@ -55,10 +55,10 @@ class Run:
         return [Run(group, code=f"{self.code}.split({by!r})[{level!r}]") for level, group in groups]
 
     def marginals(self, method: Method | None) -> Marginals:
-        """Those of the last few methods are kept, so that restyling never refits."""
+        """Those of the default and the last few methods are kept, so restyling never refits."""
         found = self._marginals.pop(method, None) or Marginals(self.samples, check_method(method))
         self._marginals[method] = found
-        for old in list(self._marginals)[:-3]:
+        for old in [one for one in list(self._marginals) if one is not None][:-3]:
             self._marginals.pop(old, None)
         return found
 

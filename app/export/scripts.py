@@ -7,6 +7,7 @@ from hdrcore.space import Space
 
 from ..data.loaded import Run
 from ..state.family import FamilyState, parameter_names
+from ..state.source import Source
 
 _IMPORTS = {
     "replace(": "from dataclasses import replace",
@@ -14,6 +15,7 @@ _IMPORTS = {
     "np.": "import numpy as np",
     "h.": "import hdrcore as h",
     "family_density(": "from hdrcore.families import family_density",
+    "estimate_logs(": "from hdrcore.estimation import estimate_logs",
     "Space(": "from hdrcore.space import Space",
     "examples.": "from hdrcore import examples",
 }
@@ -67,4 +69,19 @@ def summary_lines(coverages: list[float]) -> list[str]:
         f"    for convention in {list(CONVENTIONS)}:",
         "        summary = h.summarize(density, coverage, convention=convention)",
         "        print(coverage, convention, summary.best, summary.region.intervals.tolist())",
+    ]
+
+
+def source_lines(source: Source, simulated: str) -> list[str]:
+    """Python that sets `draws` and `options`. `simulated` is the code of a simulation's truth."""
+    if source.run:
+        column = source.key[1]
+        return [
+            *run_lines("samples", source.run),
+            f"draws, options = samples[{column!r}], samples.options({column!r})",
+        ]
+    _, count, seed, shift = source.key
+    return [
+        f"draws = {simulated}.draw({count}, np.random.default_rng({seed})) + {shift}",
+        f"options = {source.options}",
     ]

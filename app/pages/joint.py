@@ -10,11 +10,12 @@ from hdrcore import InputError, examples
 from hdrcore.triangles import MOST_VARIABLES
 
 from .. import joint_view
+from ..controls.menus import options
 from ..controls.templates import fragment
 from ..data.loaded import Run
-from ..data_page import DataPage, options
+from ..data_page import DataPage
 from ..export.bundle import Export
-from ..joint_view import NOT_A_TENSION, Request, View, build_view
+from ..joint_view import MOST_RUNS, NOT_A_TENSION, Request, View, build_view
 from ..picture import Picture
 from ..plots.enlarged import LAYERS
 from ..state.base import numbers_in
@@ -67,7 +68,7 @@ class JointPage(DataPage[JointState]):
             for name in self.wanted_files()
             if name in runs and new & set(runs[name].samples.names)
         ]
-        room = max(0, 1 + len(OVERLAYS) - len(names))
+        room = max(0, MOST_RUNS - len(names))
         kept = kept[max(0, len(kept) - room) :]
         files = [*dict.fromkeys([*kept, *names]), *[""] * len(OVERLAYS)]
         self.state.restore(dict(zip(("file", *OVERLAYS), files, strict=False)))

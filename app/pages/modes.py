@@ -9,14 +9,13 @@ from bokeh.plotting import figure
 
 from hdrcore import DirichletProcess, InputError, hdr
 from hdrcore.checks import Floats
-from hdrcore.estimators.bandwidth import automatic_bandwidth
 from hdrcore.estimators.dirichlet import DirichletFit
 from hdrcore.modality.modes import Modes, modes_of
 from hdrcore.modality.tree import ModeTree
 from hdrcore.report.tables import Table
 
 from ..controls.templates import fragment
-from ..data_page import DataPage, column_source, source_lines
+from ..data_page import DataPage, column_source
 from ..export import scripts
 from ..export.bundle import Drawing, Export
 from ..picture import Columns, Mark, Picture
@@ -49,11 +48,7 @@ def _answer(source: Source) -> Answer:
     if sample.values[0] == sample.values[-1]:
         raise InputError(f"{source.label} is constant, so it has one mode and no shape to show.")
     found, tree, window = modes_of(density), ModeTree(sample), draws.window_of(density)
-    narrowest, widest = (
-        max(tree.bandwidths[0], (window[1] - window[0]) / 400),
-        tree.bandwidths[1] / 1.5,
-    )
-    bandwidths = narrowest, float(np.clip(automatic_bandwidth(sample), narrowest, widest)), widest
+    narrowest, _, widest = bandwidths = tree.bandwidths_within(window[1] - window[0])
     branches: Floats = tree.branches(narrowest, widest)
     critical = [tree.critical_bandwidth(count) for count in range(1, 5)]
     columns = {"x": branches[:, 0], "y": np.log10(branches[:, 1])}
@@ -205,7 +200,7 @@ class ModesPage(DataPage[ModesState]):
         answer = self._answer
         assert answer is not None
         code = scripts.script(
-            *source_lines(answer.source, scripts.family_code(self.state)),
+            *scripts.source_lines(answer.source, scripts.family_code(self.state)),
             "modes = h.find_modes(draws, **options)",
             "print(modes.locations.tolist(), modes.masses.tolist(), modes.errors.tolist())",
             "print(modes)",

@@ -94,7 +94,7 @@ class OverlapPage(Page[OverlapState]):
         state, space = self.state, self.state.space_over(TRACK)
         comparison = self._comparison(space)
         cell = space.centres[1] - space.centres[0] if space.cells else None
-        picture.texts["fraction"] = verdict.fraction(comparison, cell)
+        picture.texts["fraction"] = verdict.overlap_formula(comparison, cell)
         picture.texts["sentence"] = verdict.sentence(comparison, state.fraction)
         self._draw_densities(picture, comparison, space)
         self._draw_sweep(picture, comparison, space)

@@ -73,12 +73,7 @@ class RegionsPage(Page[RegionsState]):
         return {"density": curve, "conventions": conventions.conventions_plot(x_range)}
 
     def _dropped(self, density: Density1D) -> tuple[Floats, Floats]:
-        """Draws, each at a random height under the curve. More draws keep the earlier ones."""
-        shares, heights = (
-            np.random.default_rng(3).random((0 if density.is_empty else self.state.drops, 2)).T
-        )
-        x = density.quantile(shares) if len(shares) else shares
-        return x, heights * np.minimum(density.pdf(x), 1e30)
+        return density.points_under(self.state.drops, np.random.default_rng(3))
 
     def facts(self) -> dict[str, float]:
         state, density = self.state, self.state.density()

@@ -15,8 +15,9 @@ from hdrcore.densities.line import Density1D
 from hdrcore.estimators.method import Method
 from hdrcore.summary import Summary
 
+from ..controls.menus import options
 from ..controls.templates import fragment
-from ..data_page import DataPage, column_source, options, source_lines
+from ..data_page import DataPage, column_source
 from ..export import scripts
 from ..export.bundle import Drawing, Export
 from ..export.tables import conventions_table
@@ -175,10 +176,10 @@ class SamplesPage(DataPage[SamplesState]):
             else scripts.mixture_code(mixture_of(peaks(state, "b")))
         )
         for source, truth in zip(fit.sources, (first, second), strict=False):
-            lines += source_lines(source, truth)
-            lines += ["draws, options['bounds'] = np.log10(draws), None"] * fit.in_logs
+            lines += scripts.source_lines(source, truth)
+            call = "estimate_logs" if fit.in_logs else "h.estimate"
             lines.append(
-                f"density = h.estimate(draws, method={scripts.method_code(fit.method)}, **options)"
+                f"density = {call}(draws, method={scripts.method_code(fit.method)}, **options)"
             )
             lines += scripts.summary_lines(coverages)
         labels = [("log10 of " * fit.in_logs) + source.label for source in fit.sources]
@@ -238,7 +239,7 @@ class SamplesPage(DataPage[SamplesState]):
             pair = compare(first, fit.estimates[1], state.fraction)
             picture.sources |= densities.density_sources("b", outlines[1], [pair.region_b], top)
             picture.sources |= masks.mask_sources(pair, window[0])
-            picture.texts["fraction"] = verdict.fraction(pair)
+            picture.texts["fraction"] = verdict.overlap_formula(pair)
             picture.texts["verdict"] = verdict.sentence(pair, state.fraction)
             picture.descriptions["masks"] = masks.description(pair)
 

@@ -42,7 +42,7 @@ def sentence(comparison: Comparison, coverage: float) -> str:
     return f"{regions}, {'yet' if surprising else 'and'} KL finds the distributions {words}."
 
 
-def fraction(comparison: Comparison, cell: float | None = None) -> str:
+def overlap_formula(comparison: Comparison, cell: float | None = None) -> str:
     """Sizes are counted in cells of width `cell`, if there is one."""
     regions = comparison.intersection, comparison.region_a, comparison.region_b
     sizes = [

@@ -35,7 +35,7 @@ def numbers_in(text: str, count: int) -> list[float]:
     """The numbers that a gesture sends."""
     parts = text.split(",")
     if len(parts) != count:
-        raise InputError(f"Expected {count} numbers, not {shown(text)}.")
+        raise InputError(f"Expected {count} numbers, not {quoted(text)}.")
     return [_number(_COORDINATE, part) or 0.0 for part in parts]
 
 
@@ -51,10 +51,10 @@ def _collection(declared: param.Parameter, raw: object) -> Any:
             return tuple(dict.fromkeys(value))
     except (ValueError, TypeError, AttributeError, RecursionError):
         pass
-    raise InputError(f"{declared.label} cannot be {shown(raw)}.")
+    raise InputError(f"{declared.label} cannot be {quoted(raw)}.")
 
 
-def shown(raw: object) -> str:
+def quoted(raw: object) -> str:
     text = str(raw)
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
@@ -71,7 +71,7 @@ def _number(declared: param.Number, raw: object) -> float | None:
     if not (low <= value <= high and math.isfinite(value)) or (whole and value % 1):
         wanted = "a whole number" if whole else "a number"
         span = f" from {low:g} to {high:g}" if declared.bounds else ""
-        given = f", not {shown(raw)}" if raw != "" else ""
+        given = f", not {quoted(raw)}" if raw != "" else ""
         raise InputError(f"{declared.label} must be {wanted}{span}{given}.")
     return int(value) if whole else value
 
@@ -79,7 +79,9 @@ def _number(declared: param.Number, raw: object) -> float | None:
 def _choice(declared: param.Selector, raw: object) -> Any:
     choices = {str(choice).lower(): choice for choice in declared.objects}
     if str(raw).lower() not in choices:
-        raise InputError(f"{declared.label} must be one of {', '.join(choices)}, not {shown(raw)}.")
+        raise InputError(
+            f"{declared.label} must be one of {', '.join(choices)}, not {quoted(raw)}."
+        )
     return choices[str(raw).lower()]
 
 
@@ -96,7 +98,7 @@ def _parse(declared: param.Parameter, raw: object) -> Any:
         return _choice(declared, raw)
     if isinstance(declared, param.Boolean):
         if str(raw).lower() not in ("0", "1", "false", "true"):
-            raise InputError(f"{declared.label} must be 0 or 1, not {shown(raw)}.")
+            raise InputError(f"{declared.label} must be 0 or 1, not {quoted(raw)}.")
         return str(raw).lower() in ("1", "true")
     if len(str(raw)) > _LONGEST_TEXT:
         raise InputError(f"{declared.label} must be at most {_LONGEST_TEXT:,} characters.")
@@ -160,7 +162,7 @@ class State(param.Parameterized):
     def parse(self, name: str, raw: object) -> Any:
         declared = self.declared().get(name)
         if declared is None:
-            raise InputError(f"This page has no setting called {shown(name)}.")
+            raise InputError(f"This page has no setting called {quoted(name)}.")
         return _parse(declared, raw)
 
     def store(self, name: str, value: Any) -> None:
@@ -178,7 +180,7 @@ class State(param.Parameterized):
                 setter = self.store if name in self.derived else self.__setattr__
                 setter(name, self.parse(name, given[name]))
             except InputError as error:
-                problems.append(f"{error} ({shown(name)} was ignored.)")
+                problems.append(f"{error} ({quoted(name)} was ignored.)")
         return problems
 
     def reset(self) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import parse_qsl, quote_plus
 
-from .base import State, shown
+from .base import State, quoted
 
 FORMAT_VERSION = "1"
 _MOST_PROBLEMS = 5
@@ -42,7 +42,7 @@ def from_query(state: State, query: str) -> list[str]:
     if version != FORMAT_VERSION:
         problems.insert(
             0,
-            f"The link has format {shown(version)} and this version reads {FORMAT_VERSION}, "
+            f"The link has format {quoted(version)} and this version reads {FORMAT_VERSION}, "
             "so some settings may be missing.",
         )
     return problems[:_MOST_PROBLEMS]

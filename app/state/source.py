@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import param
 
-from hdrcore import InputError, estimate
+from hdrcore import estimate
 from hdrcore.checks import Floats
 from hdrcore.densities.line import Density1D
+from hdrcore.estimation import estimate_logs
 from hdrcore.estimators.method import Method
 
 from .base import WholeRatio
@@ -29,12 +30,8 @@ class Source:
     run: Any = field(compare=False, default=None)
 
     def estimate(self, method: Method | None = None, in_logs: bool = False) -> Density1D:
-        draws, options = self.draws(), self.options
-        if in_logs:
-            if np.nanmin(draws) <= 0 or options.get("period"):
-                raise InputError("A log scale needs draws that are all above zero.")
-            draws, options = np.log10(draws), options | {"bounds": None}
-        return estimate(draws, method=method, **options)
+        fit = estimate_logs if in_logs else estimate
+        return fit(self.draws(), method=method, **self.options)
 
 
 def simulated(truth: Density1D, count: int, seed: int, shift: float = 0.0) -> Source:

@@ -1,6 +1,8 @@
 // Requests to the server. One is in flight at a time, and the newest value of a setting wins,
 // so no backlog builds and the last move of a drag is always sent.
 
+const SLOW_MS = 90;
+
 // A served page has a line of its own (see document.html); a notebook's goes through Panel.
 function lineOf(model) {
   if (model.owns_address) return window.hdrLine;
@@ -17,9 +19,10 @@ class Channel {
   #expected = 0;
   #sentAt = 0;
   #shown = Promise.resolve();
+  #slowTimer = null;
 
-  constructor(line, show, onBusy) {
-    Object.assign(this, { line, show, onBusy });
+  constructor(line, show, onBusy, onSlow) {
+    Object.assign(this, { line, show, onBusy, onSlow });
     line.onReply = (message) => {
       // Each reply holds only what changed since the one before, so their order matters.
       const reply = JSON.parse(message);
@@ -41,6 +44,8 @@ class Channel {
     if (reply.answers) {
       this.#answers.get(this.#inFlight)?.(reply);
       this.#inFlight = null;
+      clearTimeout(this.#slowTimer);
+      this.onSlow(false);
     }
     this.#next();
     if (this.idle) this.onBusy(false);
@@ -78,6 +83,7 @@ class Channel {
     if (this.#inFlight || !this.#waiting.length) return;
     this.#inFlight = this.#waiting.shift();
     this.#sentAt = performance.now();
+    this.#slowTimer = setTimeout(() => this.onSlow(true), SLOW_MS);
     this.line.send(JSON.stringify(this.#inFlight));
   }
 }

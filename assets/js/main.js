@@ -10,10 +10,12 @@ class Dashboard {
   constructor(model, root) {
     this.root = root;
     this.main = root.querySelector("main");
-    this.channel = new Channel(lineOf(model), (...reply) => this.#show(...reply), (busy) => {
+    const onBusy = (busy) => {
       this.main.ariaBusy = busy || Boolean(this.files.progress ?? this.status.job?.running);
       if (!busy) this.#rest();
-    });
+    };
+    const onSlow = (slow) => (root.querySelector(".waiting").hidden = !slow);
+    this.channel = new Channel(lineOf(model), (...reply) => this.#show(...reply), onBusy, onSlow);
     this.controls = new Controls(root, this.channel);
     this.status = new Status(root);
     this.files = new Files(root, this.channel, this.status);

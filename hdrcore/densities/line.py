@@ -61,6 +61,12 @@ class Density1D(Density):
     def draw(self, count: int, generator: np.random.Generator) -> Floats:
         return self.quantile(generator.random(count))
 
+    def points_under(self, count: int, generator: np.random.Generator) -> tuple[Floats, Floats]:
+        """Draws, each at a random height under the curve. More draws keep the earlier ones."""
+        shares, heights = generator.random((0 if self.is_empty else count, 2)).T
+        x = self.quantile(shares) if len(shares) else shares
+        return x, heights * np.minimum(self.pdf(x), 1e30)
+
     def mass_in(self, region: Region1D) -> float:
         """The mass that this density has in a region of another."""
         return self.region_over(region.laid_out(self.support[0])).mass

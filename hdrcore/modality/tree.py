@@ -5,7 +5,7 @@ from scipy import fft
 
 from ..checks import Floats
 from ..draws import Draws
-from ..estimators.bandwidth import central_range
+from ..estimators.bandwidth import automatic_bandwidth, central_range
 
 _POINTS, _PADDED = 8_192, 32_768
 
@@ -15,7 +15,7 @@ class ModeTree:
 
     def __init__(self, draws: Draws) -> None:
         low, high = central_range(draws, 2)
-        self.span = high - low
+        self._draws, self.span = draws, high - low
         self.x = low + self.span * np.arange(-2, _POINTS + 2) / (_POINTS - 1)
         kept = slice(draws.values.searchsorted(low), draws.values.searchsorted(high, "right"))
         places = (draws.values[kept] - low) / self.span * (_POINTS - 1) + 2
@@ -30,6 +30,12 @@ class ModeTree:
         self._spectrum = fft.rfft(masses)
         self._frequencies = 2 * np.pi * fft.rfftfreq(_PADDED, 1 / (_POINTS - 1))
         self.bandwidths = self.span / 1_000, self.span / 2
+
+    def bandwidths_within(self, length: float) -> tuple[float, float, float]:
+        """The narrowest, automatic and widest that are worth showing on an axis so long."""
+        narrowest, widest = max(self.bandwidths[0], length / 400), self.bandwidths[1] / 1.5
+        automatic = np.clip(automatic_bandwidth(self._draws), narrowest, widest)
+        return narrowest, float(automatic), widest
 
     def _smoothed(self, bandwidth: float, derivative: int) -> Floats:
         reach = self._frequencies.searchsorted(9 * self.span / bandwidth)

@@ -91,3 +91,16 @@ def test_on_a_phone_the_plot_and_its_slider_show_together(visit):
     visitor.plot("sweep").tap()
     visitor.settle()
     assert np.abs(float(visitor.box("Separation").input_value())) < 15
+
+
+def test_a_slow_answer_shows_that_the_page_is_waiting(visit):
+    visitor = visit()
+    visitor.page.evaluate("""() => {
+        const send = hdrLine.send;
+        hdrLine.send = (text) => (window.release = () => send(text));
+    }""")
+    visitor.slider("Coverage").press("ArrowLeft")
+    waiting = visitor.page.get_by_role("progressbar", name="Waiting for the server")
+    expect(waiting).to_be_visible()
+    visitor.page.evaluate("release()")
+    expect(waiting).to_be_hidden()

@@ -10,6 +10,7 @@ from scipy import signal, stats
 
 import hdrcore as h
 from benchmarks.shapes import CLASSIC, FURTHER, SIGMAS
+from hdrcore.estimation import estimate_logs
 
 METHODS = [None, h.Kernel(), h.Histogram(), h.Histogram(30, smoothing=1)]
 
@@ -300,3 +301,9 @@ def test_levels_and_frequency_tables(r):
 
 def test_chains_that_disagree(r):
     assert "r_hat" in kinds(h.summarize(r.normal([[0], [0], [3]], size=(3, 500))))
+
+
+def test_a_fit_in_logs_keeps_the_declared_bounds():
+    draws = 10 ** np.random.default_rng(0).uniform(1, 3, 300)
+    assert estimate_logs(draws, bounds=(10, 1000)).support == pytest.approx((1, 3))
+    assert estimate_logs(draws, bounds=(0, 1000)).support[1] == pytest.approx(3)

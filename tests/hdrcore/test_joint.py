@@ -18,7 +18,7 @@ NORMAL = np.random.default_rng(0).normal(size=(50_000, 2))
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(("coverage", "radius"), zip(SIGMAS, [1.515, 2.486], strict=True))
+@pytest.mark.parametrize(("coverage", "radius"), [(SIGMAS[0], 1.515), (SIGMAS[1], 2.486)])
 def test_a_standard_normal(method, coverage, radius):
     density = h.estimate(NORMAL, method=method)
     region = h.hdr(density, coverage)
