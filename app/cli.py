@@ -1,5 +1,6 @@
 """The hdr-explorer command."""
 
+import os
 import sys
 from typing import Any
 
@@ -47,6 +48,9 @@ def main() -> None:
 
     With no command, `hdr-explorer [FILE ...]` opens the dashboard on those files.
     """
+    # The matrices are small, and BLAS threads that wait for a busy core slow a fit tenfold.
+    for library in ("OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
+        os.environ.setdefault(f"{library}_THREADS", "1")
 
 
 for _command in (serve, summarize, triangle, modes, overlap):

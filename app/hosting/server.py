@@ -20,7 +20,6 @@ import panel as pn
 import psutil
 from panel.io.resources import LOCAL_DIST
 from panel.io.server import get_server
-from threadpoolctl import threadpool_limits
 from tornado.ioloop import PeriodicCallback
 from tornado.netutil import bind_unix_socket
 from tornado.process import task_id
@@ -67,8 +66,6 @@ def _prepare(settings: Settings, shared: Sequence[Loaded]) -> None:
     logging.getLogger(__package__).setLevel(logging.INFO if settings.is_public else logging.WARNING)
     Library(settings).add(shared)  # the host's mistakes show now, not at the first visit
     lessons_in(settings.lessons)
-    # The matrices are small, and BLAS threads that wait for a busy core stall everything.
-    threadpool_limits(1, "blas")
     sys.setswitchinterval(0.0005)  # a job's thread gives way to the event loop sooner
     if settings.processes > 1:  # what is loaded before the fork is shared
         for page in SUBJECTS.values():

@@ -4,6 +4,7 @@
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const GRAB_REACH = 36;
+const TICK_ROOM = { "tick-x": 16, "tick-y": 10 }; // a label closer to the one before is left out
 
 class Marks {
   marks = [];
@@ -44,10 +45,14 @@ class Marks {
   }
 
   place() {
-    const { bbox } = this.view.frame;
+    const { bbox } = this.view.frame, lastTick = {};
     this.marks.forEach((mark, i) => {
       const { x, y } = this.#pixels(mark), { style } = this.layer.children[i];
       style.translate = `${x}px ${y}px`;
+      const last = lastTick[mark.style];
+      const crowds = last && Math.hypot(x - last.x, y - last.y) < TICK_ROOM[mark.style];
+      if (!crowds) lastTick[mark.style] = { x, y };
+      style.visibility = crowds ? "hidden" : "";
       // How far along the frame it is, which lets a label lean away from the edges.
       style.setProperty("--along", (x - bbox.left) / bbox.width);
       style.setProperty("--above", `${y - bbox.top}px`);
