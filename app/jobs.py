@@ -124,8 +124,8 @@ class Jobs:
             elif error is None and then:
                 try:
                     then(future.result())
-                except InputError as refusal:
-                    error = refusal
+                except Exception as failure:
+                    error = failure
             elif error is None:
                 slot.key, slot.result, slot.refused = run.key, future.result(), _NOTHING
             else:

@@ -10,9 +10,10 @@ from hdrcore import InputError
 Reply = dict[str, Any]
 
 _SHAPES = {
-    **dict.fromkeys(("visitor", "open", "query", "act"), str),
+    **dict.fromkeys(("visitor", "token", "open", "query", "act"), str),
     **{"set": dict, "upload": int, "piece": dict},
 }
+_VERBS = {"open", "share", "upload", "piece", "act"}
 _FAILED = "Something went wrong, and the last change was undone. The server's log has the details."
 _log = logging.getLogger(__name__)
 
@@ -34,7 +35,8 @@ class Handover:
 def parsed(message: str) -> dict[str, Any]:
     try:
         request = json.loads(message)
-        if all(isinstance(value, _SHAPES.get(key, object)) for key, value in request.items()):
+        is_shaped = all(isinstance(one, _SHAPES.get(key, object)) for key, one in request.items())
+        if is_shaped and len(request.keys() & _VERBS) <= 1:
             return request
     except (TypeError, ValueError, AttributeError, RecursionError):
         pass

@@ -74,7 +74,7 @@ class Session:
             self._page = None
             states = self.workspace.states
             links = {
-                page.path: to_query(states[page.state_class])
+                page.path: to_query(states[page.state_class], with_unused=True)
                 for page in PAGES.values()
                 if not page.shows and page.state_class in states
             }
@@ -129,6 +129,8 @@ class Session:
             self._layout, reply["first"] = None, True
         if not hasattr(self, "workspace"):
             raise InputError("No page is open.")
+        if self._role is Role.FORMULAS and request.get("token"):
+            self._browsers_token = request["token"]  # another tab may have been given one since
         is_slow = "upload" in request or request.get("act") == "export"
         if self._role is Role.FORMULAS and (is_slow or has_data):
             raise _Elsewhere  # data is kept only while its visitor has a session beside it

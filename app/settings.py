@@ -12,7 +12,8 @@ from hdrcore import InputError
 from hdrcore.io.limits import LOCAL, Limits
 
 MOST_PROCESSES = 256
-_USUAL_WORKERS, _USUAL_JOB_PROCESSES = min(os.cpu_count() or 1, 4), 4
+_MOST_USUAL_WORKERS = _USUAL_JOB_PROCESSES = 4
+_COMPRESSION = 4  # a file may unpack to this many times the largest upload
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Settings:
 
 PUBLIC = Settings(
     # Elsewhere, forking is either missing or unsafe with the system's own libraries.
-    workers=_USUAL_WORKERS if sys.platform == "linux" else 1,
+    workers=min(len(os.sched_getaffinity(0)), _MOST_USUAL_WORKERS)
+    if sys.platform == "linux"
+    else 1,
     job_processes=_USUAL_JOB_PROCESSES if sys.platform == "linux" else 0,
     upload_bytes=50e6,
     limits=Limits(bytes=200_000_000, values=10_000_000, columns=2_000, streamed_values=10**8),
@@ -103,6 +106,12 @@ def settings_from(
         job_processes = _USUAL_JOB_PROCESSES if workers > 1 else usual.job_processes
     if sys.platform == "win32" and workers + job_processes > 1:
         raise InputError("On Windows the server is one process: leave out the options for more.")
+    if workers > 1 and not job_processes:
+        raise InputError("Several workers need a job process, which keeps uploads for them all.")
+    upload_bytes = max_upload_mb * 1e6 if max_upload_mb else usual.upload_bytes
+    limits = replace(usual.limits, values=max_values or usual.limits.values)
+    if max_upload_mb:
+        limits = replace(limits, bytes=max(limits.bytes, int(_COMPRESSION * upload_bytes)))
     return replace(
         usual,
         address=address,
@@ -113,8 +122,8 @@ def settings_from(
         job_processes=job_processes,
         is_public=public,
         lessons=lessons,
-        upload_bytes=max_upload_mb * 1e6 if max_upload_mb else usual.upload_bytes,
-        limits=replace(usual.limits, values=max_values or usual.limits.values),
+        upload_bytes=upload_bytes,
+        limits=limits,
         memory_bytes=max_memory_mb * 1e6 if max_memory_mb else usual.memory_bytes,
         visitors=max_visitors or usual.visitors,
         jobs=max_jobs or usual.jobs,

@@ -68,3 +68,12 @@ def find_burn_in(chains: Sequence[Sequence[Floats]]) -> list[int]:
             summary = [f(walkers, axis=0) for walkers in across for f in (np.mean, np.std)]
         return find_burn_in([summary]) * len(chains)
     return [_settles_at(chain) if len(chain[0]) >= _FEWEST else 0 for chain in chains]
+
+
+def plain_transient(columns: Sequence[Floats]) -> int:
+    """Rows that look like a burn-in beyond doubt, in a table that may be no chain at all."""
+    cut, half = find_burn_in([columns])[0], len(columns[0]) // 2
+    if not _FEWEST <= cut < half // 2:
+        return 0
+    openings = ((np.median(one[: cut // 4]), one[half:]) for one in columns)
+    return cut * any(start < later.min() or start > later.max() for start, later in openings)

@@ -1,6 +1,6 @@
 """Draws to a Density."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -128,20 +128,28 @@ def estimate_logs(
     return estimate(np.log10(draws), bounds=(low, high), **options)
 
 
+def estimate_variable(
+    samples: Samples, name: str, fit: Callable[..., Density1D] = estimate, **options: Any
+) -> Density1D:
+    """An estimate that uses all that the run knows, and cautions if its chains disagree."""
+    density = fit(samples[name], **samples.options(name) | options)
+    if samples.order == "markov" and samples.chains[0] != samples.chains[-1]:
+        density.cautions = (*disagreeing_chains(samples.diagnostics(name).r_hat), *density.cautions)
+    return density
+
+
 def estimate_variables(
     samples: Samples, names: Sequence[str] | None = None, **options: Any
 ) -> tuple[dict[str, Density1D], dict[str, str]]:
     """An estimate for each variable, and the reason for each that has none."""
-    columns = {
-        name: samples[name]
-        for name in ([names] if isinstance(names, str) else names or samples.names)
-    }
+    chosen = list(dict.fromkeys([names] if isinstance(names, str) else names or samples.names))
+    samples.require(chosen)
     if "log_weights" in options:
         options.setdefault("weights", None)
     densities, failures = {}, {}
-    for name, column in tracked(columns.items()):
+    for name in tracked(chosen):
         try:
-            densities[name] = estimate(column, **samples.options(name) | options)
+            densities[name] = estimate_variable(samples, name, **options)
         except InputError as error:
             failures[name] = str(error)
     if not densities:

@@ -79,8 +79,17 @@ class Samples:
     def by_chain(self, name: str) -> list[Floats]:
         return np.split(self[name], np.flatnonzero(np.diff(self.chains)) + 1)
 
+    @cached_property
+    def _diagnosed(self) -> dict[str, Diagnostics]:
+        return {}
+
     def diagnostics(self, name: str) -> Diagnostics:
         """Bulk ESS and rank-normalised split R-hat, on the last draws that all chains have."""
+        if name not in self._diagnosed:
+            self._diagnosed[name] = self._diagnose(name)
+        return self._diagnosed[name]
+
+    def _diagnose(self, name: str) -> Diagnostics:
         worth = effective_count(self.weights)
         chains = [chain[np.isfinite(chain)] for chain in self.by_chain(name)]
         length = min(map(len, chains))

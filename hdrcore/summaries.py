@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .cautions import disagreeing_chains
 from .checks import ONE_SIGMA, check_coverage
 from .conventions import CONVENTIONS, Convention
 from .densities.line import Density1D
@@ -83,7 +82,6 @@ def summary_table(runs: Sequence[Summaries], errors: bool = False) -> Table:
             notes += [
                 f"{name}: {caution}" for caution in summary.cautions if caution.kind not in said
             ]
-            notes += [f"{name}: {caution}" for caution in disagreeing_chains(checks.r_hat)]
     first = next(summary for run in runs for summary in run.values())
     result = f"{first.report.label}, {percent(first.coverage)}"
     headings = ["Run"] * many + ["Variable", result] + ["ESS", "R-hat"] * is_markov

@@ -11,7 +11,7 @@ from .checks import ONE_SIGMA, TWO_SIGMA, check_coverage
 from .comparison import Comparison
 from .densities.line import Density1D
 from .errors import InputError
-from .estimation import check_method, estimate
+from .estimation import check_method, estimate, estimate_variable
 from .estimators.automatic import Automatic
 from .estimators.method import Method
 from .io.objects import as_samples
@@ -69,13 +69,11 @@ class Marginals:
     def get(self, key: Key) -> Any:
         if key not in self.densities and key not in self.failures:
             try:
-                if isinstance(key, str):
-                    fitted = estimate(
-                        self.samples[key], method=self.method, **self.samples.options(key)
-                    )
-                else:
-                    fitted = self._fit_plane(key)
-                self.densities[key] = fitted
+                self.densities[key] = (
+                    estimate_variable(self.samples, key, method=self.method)
+                    if isinstance(key, str)
+                    else self._fit_plane(key)
+                )
             except InputError as error:
                 self.failures[key] = str(error)
         return self.densities.get(key)

@@ -82,8 +82,20 @@ def load(
     if names:
         runs = [run.select(kept) for run in runs if (kept := [n for n in names if n in run.names])]
     if period is not None:
+        _check_angles([] if names else runs, period)
         runs = [replace(run, periods=dict.fromkeys(run.names, period)) for run in runs]
     return [group for run in runs for group in run.split(by).values()] if by else runs
+
+
+def _check_angles(runs: list["Samples"], period: float) -> None:
+    for run in (run for run in runs if len(run.names) > 1):
+        for name in (
+            name for name in run.names if period > 0 and (abs(run[name]) > 1.001 * period).any()
+        ):
+            raise click.UsageError(
+                f"--period would wrap {name!r}, which goes beyond {period:g}. "
+                "Name the angles with --variable."
+            )
 
 
 def check_output(output: Path | None, inputs: tuple[Path, ...], suffixes: Any) -> str:

@@ -50,6 +50,8 @@ def serve(
     try:
         serve(settings, not (no_browser or settings.is_public), runs)
     except OSError as error:
+        if error.filename or error.errno is None:  # not about the port
+            raise
         place = f"{settings.address}:{settings.port}"
         message = f"Cannot listen on {place} ({error.strerror}). Try another --port."
         raise click.ClickException(message) from error

@@ -1,5 +1,6 @@
 """A visitor's loaded data. It outlives a page load, and no other visitor can reach it."""
 
+import gc
 import secrets
 import time
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from ..settings import Settings
 from .capacity import LEDGER
 from .loaded import Decoding, Loaded, Run
 
-_MOST_RUNS = 60
+_MOST_OPEN = 60
 
 Arrivals = dict[type[Loaded], tuple[str, ...]]  # the names of each kind that came together
 
@@ -50,10 +51,15 @@ class Library:
 
     @classmethod
     def free_abandoned(cls) -> None:
-        for token, library in list(cls._by_token.items()):
-            absence = time.monotonic() - library._left_at
-            if not library._open_pages and absence > library.settings.keep_seconds:
-                del cls._by_token[token]
+        abandoned = [token for token, library in cls._by_token.items() if library._is_abandoned]
+        had_data = [bool(cls._by_token.pop(token).newest) for token in abandoned]
+        if any(had_data):
+            gc.collect()  # a closed page can hold it in a cycle, which a quiet process keeps
+
+    @property
+    def _is_abandoned(self) -> bool:
+        absence = time.monotonic() - self._left_at
+        return not self._open_pages and absence > self.settings.keep_seconds
 
     def update(self, name: str, old: Run, new: Run) -> None:
         if self.runs.get(name) is not old:
@@ -67,8 +73,8 @@ class Library:
             name = run.samples.title
             runs[f"{name} ({len(runs) + 1})" if name in runs else name] = run
         decodings = {item.title: item for item in loaded if isinstance(item, Decoding)}
-        if len(self.runs | runs) + len(self.decodings | decodings) > _MOST_RUNS:
-            raise InputError(f"At most {_MOST_RUNS} runs can be open. Close some first.")
+        if len(self.runs | runs) + len(self.decodings | decodings) > _MOST_OPEN:
+            raise InputError(f"At most {_MOST_OPEN} runs can be open. Close some first.")
         self.runs |= runs
         self.decodings |= decodings
         names: Arrivals = {Run: tuple(runs), Decoding: tuple(decodings)}

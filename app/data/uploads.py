@@ -5,6 +5,7 @@ import binascii
 import re
 import shutil
 import tempfile
+import threading
 import weakref
 from pathlib import Path
 from typing import Any, ClassVar
@@ -19,12 +20,17 @@ from .loaded import Loaded, load
 _MOST_FILES = 200
 _BYTES_PER_VALUE_READ = 24  # the table as parsed, as kept, and one working copy
 _MOST_GROWTH = 1_000  # of a compressed file's size, once it is read
+_ONE_READ_AT_A_TIME = threading.Lock()  # each sets aside memory for the worst case
 
 
 def _harmless(name: str) -> str:
     """A file name that cannot leave its folder, on any system."""
     cleaned = re.sub(r'[\x00-\x1f/\\:*?"<>|\ud800-\udfff]', "_", name).strip(". ")
     return cleaned.encode()[-200:].decode(errors="ignore") or "file"
+
+
+def _folder_prefix() -> str:
+    return f"hdr-upload-{LEDGER.row}-"
 
 
 class Upload:
@@ -40,9 +46,15 @@ class Upload:
         self._paths: list[Path] = []
         self._bytes = self._reading_bytes = 0
         self._check(announced_bytes)
-        self._folder = tempfile.mkdtemp(prefix="hdr-explorer-", dir=settings.scratch)
+        self._folder = tempfile.mkdtemp(prefix=_folder_prefix(), dir=settings.scratch)
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         self._living.add(self)
+
+    @staticmethod
+    def delete_leftovers(settings: Settings) -> None:
+        """Those of the process that this one replaces."""
+        for folder in Path(str(settings.scratch)).glob(f"{_folder_prefix()}*"):
+            shutil.rmtree(folder, ignore_errors=True)
 
     @classmethod
     def enter_in_ledger(cls) -> None:
@@ -78,12 +90,13 @@ class Upload:
     def read(self, prefers_recording: bool) -> list[Loaded]:
         if not self._paths:
             raise InputError("No file arrived. Drop it again.")
-        self._check(self._bytes)
         as_recording = prefers_recording and self._paths[0].suffix.lower() in RECORDING_SUFFIXES
-        self._reading_bytes = self._needed_to_read(self._bytes)
-        try:
-            self.enter_in_ledger()
-            return load(self._paths, self._settings.limits, as_recording, keeps=self)
-        finally:
-            self._reading_bytes = 0
-            self.enter_in_ledger()
+        with _ONE_READ_AT_A_TIME:
+            self._check(self._bytes)
+            self._reading_bytes = self._needed_to_read(self._bytes)
+            try:
+                self.enter_in_ledger()
+                return load(self._paths, self._settings.limits, as_recording, keeps=self)
+            finally:
+                self._reading_bytes = 0
+                self.enter_in_ledger()

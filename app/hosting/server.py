@@ -14,6 +14,7 @@ import webbrowser
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, cast
 
 import panel as pn
@@ -119,6 +120,7 @@ def _run(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> No
     job_sockets = {row: bind_unix_socket(settings.job_socket(row)) for row in settings.job_rows}
     server = _listening(settings, shared)
     LEDGER.take_row(task_id() or 0)
+    Upload.delete_leftovers(settings)
     loop = server.io_loop.asyncio_loop
 
     def stop() -> None:
@@ -145,7 +147,8 @@ def _run(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> No
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
     PeriodicCallback(tidy, 1_000).start()
-    if LEDGER.row == 0:
+    if LEDGER.row == 0 and not (mark := Path(str(settings.scratch), "announced")).exists():
+        mark.touch()  # a replacement opens no second browser
         url = _announce(server.port, settings, shared)
         if open_browser:
             loop.run_in_executor(None, webbrowser.open, url)
@@ -170,7 +173,8 @@ def serve(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> N
 
     def leave(*_: object) -> None:
         clean_up()
-        os._exit(0)  # Python would swallow a SystemExit raised in the middle of a fork
+        # Python would swallow a SystemExit raised in the middle of a fork.
+        os._exit(int(os.getpid() != parent))
 
     for number in _STOP_SIGNALS:
         signal.signal(number, leave)
@@ -178,3 +182,5 @@ def serve(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> N
         _run(replace(settings, scratch=scratch), open_browser, shared)
     finally:
         clean_up()
+    if os.getpid() != parent:
+        sys.exit(1)  # so that it is replaced, unless the parent is stopping too

@@ -62,20 +62,23 @@ class Visit:
             self._end()
 
     async def _listen(self, reader: asyncio.StreamReader) -> None:
-        while (item := await job_process.read(reader)) is not None:
-            if isinstance(item, str):
-                self._send(item)
-                await self._flush()
-            else:
-                self._is_away = False
-                if again := self._session.take_over(item):
+        try:
+            while (item := await job_process.read(reader)) is not None:
+                if isinstance(item, str):
+                    self._send(item)
+                    await self._flush()
+                    continue
+                again = self._session.take_over(item)
+                self._is_away = again is not None
+                if again:
                     await self._pass_on(again)
-        # The job process has died. The page reloads, unless it can carry on without one.
-        if self._writer:
-            self._writer.close()
-        self._writer = None
-        if self._is_away:
-            self._end()
+        finally:
+            # The job process is gone. The page reloads, unless it can carry on without one.
+            if self._writer:
+                self._writer.close()
+            self._writer = None
+            if self._is_away and not self._is_closed:
+                self._end()
 
     def close(self) -> None:
         self._is_closed = True

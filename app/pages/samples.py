@@ -40,6 +40,7 @@ class Fit:
     truth: Density1D | None
     method: Method | None
     in_logs: bool
+    worth: float
 
 
 def _fit(sources: tuple[Source, ...], method: Method | None, in_logs: bool) -> Fit:
@@ -50,7 +51,7 @@ def _fit(sources: tuple[Source, ...], method: Method | None, in_logs: bool) -> F
         truth = on_log_scale(truth) if isinstance(truth, Formula) else None
     if len(estimates) > 1:
         compare(estimates[0], estimates[1])  # refuses a pair that cannot be compared
-    return Fit(sources, estimates, truth, method, in_logs)
+    return Fit(sources, estimates, truth, method, in_logs, sources[0].worth(estimates[0]))
 
 
 def _sentence(fit: Fit, summary: Summary) -> str:
@@ -61,7 +62,7 @@ def _sentence(fit: Fit, summary: Summary) -> str:
         text += f" in log₁₀, spanning {significant(ends[0])} to {significant(ends[1])}"
     if fit.truth:
         return f"{text}, and holds {percent(fit.truth.mass_in(summary.region))} of the true mass."
-    return f"{text}; the draws are worth {summary.effective_size:,.0f} independent ones."
+    return f"{text}; the draws are worth {fit.worth:,.0f} independent ones."
 
 
 class SamplesPage(DataPage[SamplesState]):

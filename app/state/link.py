@@ -24,9 +24,9 @@ def _written(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def to_query(state: State) -> str:
+def to_query(state: State, with_unused: bool = False) -> str:
     """Defaults are written too, so that a link keeps its meaning if they ever change."""
-    values = {"v": FORMAT_VERSION, **state.linked()}
+    values = {"v": FORMAT_VERSION, **(state.values() if with_unused else state.linked())}
     return "&".join(f"{name}={_quoted(_written(value))}" for name, value in values.items())
 
 

@@ -10,7 +10,7 @@ import param
 from hdrcore import estimate
 from hdrcore.checks import Floats
 from hdrcore.densities.line import Density1D
-from hdrcore.estimation import estimate_logs
+from hdrcore.estimation import estimate_logs, estimate_variable
 from hdrcore.estimators.method import Method
 
 from .base import WholeRatio
@@ -31,7 +31,15 @@ class Source:
 
     def estimate(self, method: Method | None = None, in_logs: bool = False) -> Density1D:
         fit = estimate_logs if in_logs else estimate
+        if self.run:
+            return estimate_variable(self.run.samples, self.key[1], fit, method=method)
         return fit(self.draws(), method=method, **self.options)
+
+    def worth(self, density: Density1D) -> float:
+        """In independent draws. Chains are worth their ESS, which counts their disagreement."""
+        if self.run and self.run.samples.order == "markov":
+            return float(np.nan_to_num(self.run.samples.diagnostics(self.key[1]).ess, nan=1))
+        return density.effective_size or 1
 
 
 def simulated(truth: Density1D, count: int, seed: int, shift: float = 0.0) -> Source:

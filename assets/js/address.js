@@ -10,7 +10,9 @@ class Address {
 
   constructor(model, channel) {
     Object.assign(this, { owned: model.owns_address, firstPage: model.first_page, channel });
-    if (this.owned) addEventListener("popstate", () => this.channel.request(this.#opening()));
+    if (!this.owned) return;
+    addEventListener("popstate", () => this.channel.request(this.#opening()));
+    channel.stamp = () => ({ token: storage(true).hdrVisitor ?? "" });
   }
 
   #opening() {

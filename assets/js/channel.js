@@ -20,6 +20,7 @@ class Channel {
   #sentAt = 0;
   #shown = Promise.resolve();
   #slowTimer = null;
+  stamp = () => ({}); // what goes with each request that might reach the visitor's data
 
   constructor(line, show, onBusy, onSlow) {
     Object.assign(this, { line, show, onBusy, onSlow });
@@ -74,7 +75,7 @@ class Channel {
   // Resolves with the reply.
   request(request) {
     if (this.idle) this.onBusy(true);
-    this.#waiting.push(request);
+    this.#waiting.push(request.set || request.piece ? request : Object.assign(request, this.stamp()));
     this.#next();
     return new Promise((resolve) => this.#answers.set(request, resolve));
   }

@@ -1,6 +1,6 @@
 // When the socket is lost, wait for the server and load the page again: the URL has the state.
 
-const PATIENCE_MS = 20_000, CHECK_MS = 1_000;
+const PATIENCE_MS = 20_000, UPLOAD_PATIENCE_MS = 180_000, CHECK_MS = 1_000;
 
 class Connection {
   #isLost = false;
@@ -11,7 +11,7 @@ class Connection {
     channel.line.onClose = (reason) => (reason ? this.#end(reason) : this.#recover());
     // A phone that slept may not know that its socket is dead until it is asked something.
     addEventListener("visibilitychange", () => document.hidden || this.#isLost || channel.request({}));
-    setInterval(() => channel.waitedMs > PATIENCE_MS && this.#recover(), CHECK_MS);
+    setInterval(() => channel.waitedMs > (isUploading() ? UPLOAD_PATIENCE_MS : PATIENCE_MS) && this.#recover(), CHECK_MS);
     if (this.#saved.hdrLostUpload) {
       delete this.#saved.hdrLostUpload;
       status.carried = ["The connection dropped during an upload. Open the file again."];

@@ -65,6 +65,7 @@ class Files {
       }
       this.channel.request({ act: "read" });
     } catch {
+      await this.channel.request({ act: "cancel" });
       this.status.report(["A file could not be read. If it is a folder, drop the files in it."]);
     } finally {
       if (this.progress === progress) this.progress = null;

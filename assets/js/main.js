@@ -93,7 +93,7 @@ class Dashboard {
     this.controls.show(reply, request);
     for (const [name, marks] of Object.entries(reply.marks ?? {})) this.#marks[name].show(marks);
     this.status.showJob(this.files.progress ?? reply.job);
-    if (reply.problems.length || Object.keys(request ?? {}).length) this.status.report(reply.problems);
+    if (reply.problems.length || Object.keys(request ?? {}).some((key) => key !== "token")) this.status.report(reply.problems);
     this.address.query = reply.query ?? this.address.query;
     this.#lastRequest = request ?? this.#lastRequest;
   }

@@ -11,7 +11,8 @@ from .columns import INDEX, Columns
 from .reading import Reading
 
 # Names are compared in lower case, without dots, spaces and underscores.
-_WEIGHTS = {"weight", "weights", "multiplicity", "sampleweight", "importanceweight"}
+_PLAIN_WEIGHTS = {"weight", "weights"}
+_WEIGHTS = _PLAIN_WEIGHTS | {"multiplicity", "sampleweight", "importanceweight"}
 _LOG_WEIGHTS = {"logweight", "logweights", "lnweight", "lnweights", "logw", "logwt", "lnw"}
 _CHAINS = {"chain", "chainid", "walker"}
 _STEPS = {"draw", "iter", "iteration", "gen", "generation", "step"}
@@ -34,6 +35,22 @@ def _counts_rows(column: Floats, chains: Ints) -> bool:
     return bool(_is_whole(column) and len(steps) and (steps > 0).mean() >= 0.9)
 
 
+def _is_measured(values: Floats, name: str, numbers: list[str], texts: list[str]) -> bool:
+    """Whether a column called weight is of bodies. Its values speak first, then its neighbours."""
+    values = values[~np.isnan(values)]
+    lowest, median = values.min(), np.median(values)
+    if (values < 0).mean() > 0.05:
+        return True
+    is_scaled = np.isclose([values.sum(), values.mean(), values.max()], 1, rtol=1e-4).any()
+    counts_repeats = _is_whole(values) and lowest == 1 and (values == 1).mean() > 0.15
+    if _key(name) not in _PLAIN_WEIGHTS or (len(values) >= 20 and (is_scaled or counts_repeats)):
+        return False
+    # Only bodies of several kinds differ a hundredfold, and then a text column names the kinds.
+    neighbours = texts if lowest < 0.01 * median else [*numbers, *texts]
+    is_beside_bodies = any(_key(other).startswith(_OF_BODIES) for other in neighbours)
+    return bool(lowest > max(1, 0.1 * median) or is_beside_bodies)
+
+
 def _weight_column(columns: Columns, names: list[str], is_sampler: bool) -> str | None:
     for name in names if len(names) > 1 else []:
         values = columns.numbers[name]
@@ -41,12 +58,9 @@ def _weight_column(columns: Columns, names: list[str], is_sampler: bool) -> str 
             return name
         if _key(name) not in _WEIGHTS:
             continue
-        # Sampling weights come down to 1 or less, and do not stand beside a height or an age.
-        lowest, others = np.nanmin(values), map(_key, [*names, *columns.texts])
-        is_measured = lowest > max(1, 0.1 * np.nanmedian(values)) or (values < 0).mean() > 0.05
-        is_measured = is_measured or any(other.startswith(_OF_BODIES) for other in others)
-        if is_sampler and lowest >= 0:
+        if is_sampler and np.nanmin(values) >= 0:
             return name
+        is_measured = _is_measured(values, name, names, [*columns.texts])
         taken = (
             "a variable, not as sampling weights"
             if is_measured

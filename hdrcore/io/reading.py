@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import cautions
-from ..burn_in import MOST_WATCHED, find_burn_in
+from ..burn_in import MOST_WATCHED, find_burn_in, plain_transient
 from ..cautions import Caution
 from ..checks import Floats, Ints
 from ..draws import Bounds
@@ -92,6 +92,8 @@ class Reading:
             raise InputError(f"{self.title} has no row with any weight.")
         if cuts.any():
             found.append(_dropped_start(cuts, lengths, burn_in is None))
+        elif burn_in is None and self.order == "plain" and not self.texts:
+            found += _possible_burn_in([one[: lengths[0]] for one in variables.values()])
         rows = slice(None) if keep.all() else keep
         if weight_column:
             found += cautions.few_draws(effective_count(values[rows] / values[rows].max()))
@@ -136,6 +138,16 @@ def _dropped_start(cuts: Ints, lengths: Ints, was_found: bool) -> Caution:
     if was_found and (cuts >= lengths // 2).any():
         message += " A chain was still drifting halfway through, and may not have converged."
     return Caution("burn_in", message, int(cuts.sum()))
+
+
+def _possible_burn_in(columns: list[Floats]) -> list[Caution]:
+    """Nothing says that a plain table is a chain, so its rows are not ours to drop."""
+    rows = plain_transient(columns[:MOST_WATCHED])
+    message = (
+        f"The first {rows:,} rows drift in from far off, and were kept. "
+        f"If this is a Markov chain, set its burn-in to {rows}."
+    )
+    return [Caution("burn_in", message, rows)] * bool(rows)
 
 
 def _joined(parts: Sequence[dict[str, Any]]) -> dict[str, Any]:

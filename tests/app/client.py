@@ -13,9 +13,15 @@ class Client:
     def __init__(self, path="", query="", visitor="", settings=None, shared=()):
         self.picture, self.problems, self.query = {}, [], ""
         self.callbacks = queue.Queue()
-        self.session = Session(self._take, self.callbacks.put, settings or Settings(), shared)
+        self.connect(settings or Settings(), shared)
         self.request(open=path, query=query, visitor=visitor)
         self.token = self.session.workspace.library.token
+
+    def connect(self, settings, shared):
+        self.session = Session(self._take, self.callbacks.put, settings, shared)
+
+    def deliver(self, message):
+        self.session.receive(message)
 
     def _take(self, message):
         self.last = json.loads(message)
@@ -29,7 +35,7 @@ class Client:
 
     def request(self, wait=True, **request):
         self.problems = []
-        self.session.receive(json.dumps(request))
+        self.deliver(json.dumps(request))
         return self.wait() if wait else self
 
     def wait(self):

@@ -57,6 +57,7 @@ def test_each_output_format(tmp_path):
         ("summarize draws.csv -v c", "no variable 'c'"),
         ("summarize draws.csv -o draws.csv", "overwrite"),
         ("summarize draws.csv -o out.doc", ".json"),
+        ("summarize draws.csv --period 6.28", "would wrap 'a'"),
         ("summarize", "FILES"),
     ],
 )
@@ -93,3 +94,16 @@ def test_overlap_writes_a_row_a_frame_or_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(Trace, "write_csv", interrupted)
     assert run("overlap", "decoded.npz", "-o", "other.csv").exit_code
     assert not list(tmp_path.glob("*other*"))
+
+
+def test_chains_that_disagree_are_named_everywhere(tmp_path):
+    draws = np.random.default_rng(0).normal(size=(4, 1000)) + [[0], [0], [0], [8]]
+    pd.DataFrame({"chain": np.arange(4000) // 1000, "a": draws.ravel()}).to_csv(
+        "c.csv", index=False
+    )
+    for command in ("summarize", "modes", "triangle"):
+        assert run(command, "c.csv").output.count("chains disagree") == 1
+    for page in ("modes", "samples"):
+        client = Client(page).upload(chains=(tmp_path / "c.csv").read_bytes())
+        assert "chains disagree" in client.text("cautions")
+    assert "worth 7 independent" in client.text("sentence")

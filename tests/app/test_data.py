@@ -1,4 +1,3 @@
-import gc
 import weakref
 
 import numpy as np
@@ -48,9 +47,8 @@ def test_data_is_private_and_a_link_asks_for_it_by_name():
 def test_data_is_freed_when_its_visitor_has_left():
     client = Client("samples", settings=Settings(keep_seconds=0)).upload(table=TABLE)
     samples = weakref.ref(client.session.workspace.library.runs["table"].samples)
-    client.session.close()
+    client.request(open="learn").session.close()
     Library.free_abandoned()
-    gc.collect()
     assert samples() is None
 
 

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import urllib.error
 import urllib.request
@@ -23,6 +24,7 @@ from websockets.exceptions import WebSocketException
 
 from benchmarks import servers, wire
 from benchmarks.servers import PUBLIC
+from tests.browser.visitor import Visitor
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +123,24 @@ def test_an_upload_is_private_and_found_again_by_any_worker(public, table):
     run(talk())
 
 
+def test_a_class_can_upload_at_once(public):
+    content = "\n".join(map(str, np.random.default_rng(0).normal(size=40_000))).encode()
+
+    async def talk():
+        wires = [await wire.visit(public.url, "samples") for _ in range(24)]
+        await asyncio.gather(*(one.upload("mine.csv", content) for one in wires))
+        assert {(one.values["file"], *one.problems) for one in wires} == {("mine.csv",)}
+
+    run(talk())
+
+
+def test_a_tab_opened_earlier_shares_a_later_tabs_upload(visit, public, table):
+    early = visit("", url=public.url)
+    Visitor(early.page.context.new_page(), public.url).open("samples").upload(table)
+    early.go("Samples")
+    expect(early.text("headline")).to_contain_text("6.97")
+
+
 def test_an_archive_that_swells_is_refused(public):
     archive = io.BytesIO()
     np.savez_compressed(archive, x=np.zeros(30_000_000))
@@ -148,13 +168,15 @@ def test_settings_follow_a_visitor_between_processes(visit, public):
     expect(visitor.box("Coverage")).to_have_value("72")
 
 
-def test_a_killed_job_process_costs_only_its_own_visitors_uploads(visit, table):
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_killed_job_process_costs_only_its_own_visitors_uploads(visit, table, number):
     with servers.explorer(*PUBLIC, "--workers", "1", "--job-processes", "1") as server:
         owner, other = visit("samples", url=server.url), visit("", url=server.url)
         owner.upload(table)
         other.page.evaluate("window.undisturbed = true")
         with owner.page.expect_navigation(timeout=30_000):
-            max(psutil.Process(server.process.pid).children(), key=psutil.Process.nice).kill()
+            children = psutil.Process(server.process.pid).children()
+            max(children, key=psutil.Process.nice).send_signal(number)
         expect(owner.settle().text("missing")).to_contain_text(table.name)
         other.type("Coverage", 61)
         expect(other.text("sentence")).to_contain_text("61%")

@@ -184,3 +184,14 @@ def test_pandas_and_xarray_objects():
     assert h.summarize(array).text == h.summarize(frame["<i>"]).text == expected
     assert h.summarize(arviz.from_dict({"x": DRAWS}))["x[0]"].text == expected
     assert f"<td>&lt;i&gt;</td><td>{expected}</td>" in h.summarize(frame)._repr_html_()
+
+
+def test_a_plain_table_is_cautioned_only_for_a_clear_transient(tmp_path):
+    def kinds(values):
+        np.save(tmp_path / "x.npy", values)
+        return [caution.kind for caution in h.read_samples(tmp_path / "x.npy").cautions]
+
+    r = np.random.default_rng(0)
+    assert kinds(r.normal(size=5000) + 60 * np.exp(-np.arange(5000) / 100)) == ["burn_in"]
+    assert not kinds(np.sort(r.normal(size=5000)))
+    assert not any(kinds(r.standard_cauchy((2000, 3))) for _ in range(50))

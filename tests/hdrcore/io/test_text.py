@@ -186,3 +186,18 @@ def test_a_long_table_of_several_parameters_is_not_trimmed(read):
         f"{i},1,{name},{mean + i % 7}\n" for name, mean in (("a", 900), ("b", 0)) for i in range(99)
     )
     assert len(read("Iteration,Chain,Parameter,value\n" + rows)) == 198
+
+
+@pytest.mark.parametrize("neighbour", ["age", "size_kpc", "length_scale"])
+@pytest.mark.parametrize("kind", ["summing to one", "importance", "repeats", "bodies"])
+def test_weights_are_known_by_their_values_before_their_neighbours(read, neighbour, kind):
+    r = np.random.default_rng(0)
+    mild = r.uniform(0.5, 2, 200)
+    weights = {
+        "summing to one": mild / mild.sum(),
+        "importance": 37 * r.lognormal(0, 3, 200),
+        "repeats": r.geometric(0.3, 200),
+        "bodies": mild,
+    }[kind]
+    rows = "".join(f"{x},{w}\n" for x, w in zip(r.normal(size=200), weights, strict=True))
+    assert read(f"{neighbour},weight\n{rows}").is_weighted == (kind != "bodies")
