@@ -45,10 +45,13 @@ class DataPage(Page[D]):
     def run(self) -> Run | None:
         return self.workspace.library.runs.get(self.state.file)
 
+    def listed_columns(self) -> list[str]:
+        return self.run.samples.names if self.run else [""]
+
     @property
     def column(self) -> str:
-        """The chosen variable, or the first if this run has none of that name."""
-        names = self.run.samples.names if self.run else [""]
+        """The chosen variable, or the first if none of that name is listed."""
+        names = self.listed_columns()
         return self.state.column if self.state.column in names else names[0]
 
     def wanted_files(self) -> list[str]:
@@ -75,7 +78,7 @@ class DataPage(Page[D]):
             end if math.isfinite(end) else None for end in samples.bounds.get(column, UNBOUNDED)
         )
         picture.texts |= {
-            "columns": options(samples.names),
+            "columns": options(self.listed_columns()),
             "weight_columns": options(weighable, {"": "None"}),
             "text_columns": options(samples.groups, {"": "Choose a column"}),
             **({"facts": facts} if facts else {}),

@@ -1,16 +1,20 @@
 """Several runs as one triangle: what the joint page shows, and the triangle command writes."""
 
+import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 from hdrcore import Histogram
 from hdrcore.cautions import Caution
 from hdrcore.estimators.method import Method
 from hdrcore.progress import tracked
+from hdrcore.report.latex import safe_math
 from hdrcore.report.tables import Math, Table
 from hdrcore.summaries import name_cell, summary_table
+from hdrcore.summary import Summary
 from hdrcore.triangles import Key, Triangle, panel_keys
 
 from .data.loaded import Run
@@ -21,13 +25,25 @@ from .picture import Picture
 from .plots import enlarged, style
 from .plots.densities import Window
 from .plots.triangle import Panels, draw_triangle, shared_window, triangle_plot
-from .state.joint import OVERLAYS
+from .state.joint import RUN_MENUS
 from .wording import fixed, percent
 
-MOST_RUNS = 1 + len(OVERLAYS)
+MOST_RUNS = len(RUN_MENUS)
 NOT_A_TENSION = (
     "Overlap is the share of the smaller region inside the other. It is not a tension in σ."
 )
+_DOUBTS = {
+    "flat": ("(a)", "Too flat for the region to be unique."),
+    "r_hat": ("(b)", "The chains disagree."),
+}
+
+
+def _result(summary: Summary) -> Math:
+    kinds = {caution.kind for caution in summary.cautions}
+    marks = "".join(mark for kind, (mark, _) in _DOUBTS.items() if kind in kinds)
+    if not marks:
+        return Math(summary.text, summary.latex)
+    return Math(f"{summary.text} {marks}", rf"{summary.latex}\ \mbox{{\scriptsize {marks}}}")
 
 
 def figures() -> dict[str, Any]:
@@ -46,6 +62,18 @@ class Request:
     truths: tuple[tuple[str, float], ...] = ()
     large: tuple[str, str] | None = None
     raw_bins: int = 30
+    labels: tuple[str, ...] = ()
+
+    def run_labels(self) -> list[str]:
+        """Those that were given, or else the files' names without their endings."""
+        titles = [run.samples.title for run in self.runs]
+        short = [re.sub(r"(?<=.)([._]\d+)?\.[A-Za-z]\w{1,6}$", "", title) for title in titles]
+        usual = short if len(set(short)) == len(short) else titles
+        labels = [given or name for name, given in zip_longest(usual, self.labels[: len(usual)])]
+        return [
+            f"{label} ({number})" if labels.count(label) > 1 else label
+            for number, label in enumerate(labels, 1)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +90,7 @@ class View:
 
     @property
     def legend(self) -> dict[str, str]:
-        return {
-            t.samples.title: colour for t, colour in zip(self.triangles, style.RUNS, strict=False)
-        }
+        return dict(zip(self.request.run_labels(), style.RUNS, strict=False))
 
     def table(self) -> Table:
         """A row for each variable and a column for each run."""
@@ -72,20 +98,23 @@ class View:
         detail, rows = summary_table([one for one in summaries if one]), []
         for name in self.request.names:
             owner = next(one.samples for one in summaries if name in one.samples.names)
-            results = [
-                Math(one[name].text, one[name].latex) if name in one else "" for one in summaries
-            ]
+            results = [_result(one[name]) if name in one else "" for one in summaries]
             rows.append(
                 [name_cell(name, owner), *results] + [self.overlap_text(name)] * bool(self.overlaps)
             )
-        headings = [percent(self.request.coverages[0]), *(t.samples.title for t in self.triangles)]
+        headings = ["Variable", *self.legend] + ["Overlap"] * bool(self.overlaps)
         notes = detail.notes + [NOT_A_TENSION] * bool(self.overlaps)
         notes += [
             f"Overlap in {key[0]} and {key[1]}: {self.overlap_text(key)}"
             for key in self.overlaps
             if not isinstance(key, str)
         ]
-        return Table(headings + ["Overlap"] * bool(self.overlaps), rows, notes, detail.records)
+        footnotes = [f"Mode and {percent(self.request.coverages[0])} highest density region."]
+        doubts = {
+            caution.kind for run in summaries for one in run.values() for caution in one.cautions
+        }
+        footnotes += [f"{mark} {why}" for kind, (mark, why) in _DOUBTS.items() if kind in doubts]
+        return Table(headings, rows, notes, detail.records, footnotes)
 
     def overlap_text(self, key: Key) -> str:
         return " / ".join(fixed(value, 2) for value in self.overlaps.get(key, {}).values())
@@ -109,11 +138,30 @@ class View:
             f"            print('overlap', h.compare(*pair, {request.coverages[0]}).overlap)",
         )
 
+    def _close_up(self, picture: Picture, title: str, key: tuple[str, str]) -> Drawing:
+        labels = {name: one for t in self.triangles[::-1] for name, one in t.samples.labels.items()}
+        axes = {
+            f"{axis}_axis": {"axis_label": name, "math": safe_math(labels.get(name, "")) or ""}
+            for axis, name in zip("xy", key, strict=True)
+        }
+        checks = {
+            label: colour
+            for layer, (label, colour) in enlarged.LINES.items()
+            if len(picture.sources.get(layer, {}).get("x", ()))
+        }
+        title += f"; overlap {self.overlap_text(key)}" * (key in self.overlaps)
+        picture = replace(picture, properties=picture.properties | axes)
+        return Drawing(figures, picture, {"enlarged": 0.6}, self.legend | checks, title)
+
     def export(self, picture: Picture | None = None) -> Export:
+        picture = picture or self.picture
         title = " and ".join(map(percent, sorted(self.request.coverages))) + " regions"
-        title += "; numbers are overlaps" * bool(self.overlaps)
-        heights = {"enlarged": 0.8} if self.request.large else {"triangle": 1.0}
-        drawing = Drawing(figures, picture or self.picture, heights, self.legend, title)
+        if self.request.large:
+            drawing = self._close_up(picture, title, self.request.large)
+        else:
+            has_numbers = any(mark.style == "corner" for mark in picture.marks["triangle"])
+            title += "; numbers are overlaps" * bool(has_numbers and self.overlaps)
+            drawing = Drawing(figures, picture, {"triangle": 1.0}, self.legend, title)
         return Export(
             "triangle",
             drawing,

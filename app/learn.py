@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from bokeh.plotting import figure
 
@@ -25,6 +26,7 @@ from .pages.time import TimePage
 from .picture import Picture
 from .state.base import State, quoted
 from .state.learn import LearnState
+from .state.link import FORMAT_VERSION
 from .state.shared import LEVELS
 from .workspace import Workspace
 
@@ -82,6 +84,11 @@ class LearnPage(Page[LearnState]):
 
     def layout(self) -> dict[str, Any]:
         return _skeleton(self._step)
+
+    def shared_link(self, address: str) -> str:
+        """The step from its start, without the sharer's answer. It makes a small QR code, too."""
+        place = {"v": FORMAT_VERSION, "lesson": self.state.lesson, "step": self.state.step}
+        return f"{address.partition('?')[0]}?{urlencode(place)}"
 
     def needs_jobs(self) -> bool:
         return self._subject.needs_jobs()

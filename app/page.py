@@ -96,6 +96,10 @@ class Page(ABC, Generic[S]):
         self.draw(picture)
         return picture
 
+    def shared_link(self, address: str) -> str:
+        """What Share offers, given the browser's address."""
+        return address
+
     def needs_jobs(self) -> bool:
         return self.shows is not None
 

@@ -136,8 +136,9 @@ class Session:
             raise _Elsewhere  # data is kept only while its visitor has a session beside it
         if "open" in request:
             self._open(request["open"], request.get("query"), reply)
-        elif "share" in request:
-            reply["texts"] = {"share": share_sheet(str(request["share"]), self._settings)}
+        elif "share" in request and self._page:
+            link = self._page.shared_link(str(request["share"]))
+            reply["texts"] = {"share": share_sheet(link, self._settings)}
         elif "upload" in request:
             self._upload = None
             self._jobs.check_free()

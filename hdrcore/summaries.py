@@ -80,7 +80,9 @@ def summary_table(runs: Sequence[Summaries], errors: bool = False) -> Table:
             records += [piece | asdict(checks) for piece in pieces]
             said = {"constant", *(caution.kind for caution in samples.cautions)} - {"dropped"}
             notes += [
-                f"{name}: {caution}" for caution in summary.cautions if caution.kind not in said
+                f"{name}{f' in {samples.title}' * many}: {caution}"
+                for caution in summary.cautions
+                if caution.kind not in said
             ]
     first = next(summary for run in runs for summary in run.values())
     result = f"{first.report.label}, {percent(first.coverage)}"

@@ -21,6 +21,7 @@ _KINDS = ("pdf", "svg", "png", "tex", "md", "csv", "json", "txt")
 @click.option(
     "--contours", is_flag=True, help="Write the contours' coordinates to the .csv output."
 )
+@click.option("--label", "labels", multiple=True, help="A run's name, in order; repeatable.")
 @click.option(
     "--output",
     "-o",
@@ -33,6 +34,7 @@ def triangle(
     coverage: tuple[float, ...],
     columns: str,
     contours: bool,
+    labels: tuple[str, ...],
     outputs: tuple[Path, ...],
     **source: Any,
 ) -> None:
@@ -54,13 +56,15 @@ def triangle(
         raise click.UsageError(
             f"These files are {len(runs)} runs; at most {MOST_RUNS} can be overlaid."
         )
+    if len(labels) > len(runs):
+        raise click.UsageError(f"There are more labels than runs, which number {len(runs)}.")
     if not 0 < len(names) <= MOST_VARIABLES:
         raise click.UsageError(
             f"The runs share {len(names)} variables. Choose 1 to {MOST_VARIABLES} with --variable."
         )
     with options.progress_bar("Fitting"):
         export = build_view(
-            Request(tuple(map(Run, runs)), names, coverage or (ONE_SIGMA, TWO_SIGMA))
+            Request(tuple(map(Run, runs)), names, coverage or (ONE_SIGMA, TWO_SIGMA), labels=labels)
         ).export()
     for output, kind in zip(outputs, kinds, strict=True):
         wanted = (

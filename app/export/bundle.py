@@ -22,6 +22,8 @@ class Drawing:
     heights: Mapping[str, float]
     legend: Mapping[str, str] = field(default_factory=dict)  # label to colour
     title: str = ""
+    captions: Mapping[str, str] = field(default_factory=dict)  # over later plots, by name
+    is_legend_above: bool = False  # for a first plot with no empty corner
 
 
 @dataclass(frozen=True)

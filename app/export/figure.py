@@ -87,7 +87,8 @@ def _draw_axis(axes: Axes, side: str, models: list[Any], picture: Picture) -> No
     axis.set_visible(bool(visible))
     axes.spines[side].set_visible(bool(visible))
     for model, changed in visible:
-        axis.set_label_text(_literal(changed.get("axis_label", model.axis_label) or ""))
+        name = changed.get("axis_label", model.axis_label) or ""
+        axis.set_label_text(_lettering(Mark(0, 0, name, math=changed.get("math", ""))))
         axis.set_major_locator(MaxNLocator(6 if side == "bottom" else 4, steps=[1, 2, 5, 10]))
         if ticks := getattr(model.ticker, "ticks", None):
             axis.set_ticks(
@@ -122,20 +123,20 @@ def render(drawing: Drawing, format: str, inches: float) -> bytes:
         for axes, name in zip(grid[:, 0], drawing.heights, strict=True):
             _draw_plot(axes, plots[name], picture)
             _draw_marks(axes, picture.marks.get(name, []), 6 if inches > 5 else 5.5)
+            axes.set_title(_literal(drawing.captions.get(name, "")), loc="left", size=7, wrap=True)
         keys = [
             Line2D([], [], color=c, linestyle=DASHES.get(c, "-"), linewidth=1.2)
             for c in drawing.legend.values()
         ]
         if keys:
-            title = _literal(drawing.title) if is_square else None
-            grid[0, 0].legend(
-                keys,
-                [f" {_literal(label)}" for label in drawing.legend],
-                loc="upper right",
-                frameon=False,
-                title=title,
-            )
-        if drawing.title and not is_square:
-            grid[0, 0].set_title(_literal(drawing.title), loc="left", size=7)
+            labels = [f" {_literal(label)}" for label in drawing.legend]
+            if drawing.is_legend_above:
+                columns = 3 if inches > 5 else 2
+                figure.legend(
+                    keys, labels, loc="outside upper center", ncols=columns, frameon=False
+                )
+            else:
+                grid[0, 0].legend(keys, labels, loc="upper right", frameon=False)
+        grid[0, 0].set_title(_literal(drawing.title), loc="left", size=7, wrap=True)
         figure.savefig(content, format=format, dpi=300)
     return content.getvalue()

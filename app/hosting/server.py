@@ -81,7 +81,7 @@ def _announce(port: int, settings: Settings, shared: Sequence[Loaded]) -> str:
     url = f"http://{host}:{port}{settings.prefix}/{page_for(shared)}"
     print(f"HDR Explorer is at {url} (Ctrl+C stops it)", flush=True)
     if settings.is_public or not is_loopback(settings.address):
-        print("It is open to others, so the public limits apply.", flush=True)
+        print("The public limits apply.", flush=True)
         if shared:
             print("Every visitor can see the files named on the command line.", flush=True)
     return url

@@ -19,12 +19,12 @@ from ..joint_view import MOST_RUNS, NOT_A_TENSION, Request, View, build_view
 from ..picture import Picture
 from ..plots.enlarged import LAYERS
 from ..state.base import numbers_in
-from ..state.joint import OVERLAYS, JointState
+from ..state.joint import LABELS, OVERLAYS, RUN_MENUS, JointState
 from ..state.shared import LEVELS
 from ..wording import counted, percent, significant
 from ..workspace import Workspace
 
-_USUAL_VARIABLES = 6
+_USUAL_VARIABLES, _LONGEST_LABEL = 6, 60
 _SECONDS_A_ROUND = 0.35
 
 
@@ -44,7 +44,7 @@ def _round(request: Request, number: int) -> tuple[View, int, Any]:
 class JointPage(DataPage[JointState]):
     path, title, template = "joint", "Joint", "joint.html"
     state_class = JointState
-    template_context = {"levels": LEVELS, "overlays": OVERLAYS, "layers": LAYERS}
+    template_context = {"levels": LEVELS, "overlays": OVERLAYS, "layers": LAYERS, "labels": LABELS}
     extra_exports = {"contours": "Contour coordinates"}
     parts, fact_names = ("intervals",), ("mass", "area", "radius", "within_one_sd")
     figures = staticmethod(joint_view.figures)
@@ -54,10 +54,12 @@ class JointPage(DataPage[JointState]):
         self._view: View | None = None
         self._rounds = 0
 
+    def listed_columns(self) -> list[str]:
+        own = self._runs()[0].samples.names if self._runs() else [""]
+        return [name for name in self._names() if name in own] or own
+
     def wanted_files(self) -> list[str]:
-        return (
-            [getattr(self.state, name) for name in ("file", *OVERLAYS)] if self.state.file else []
-        )
+        return [getattr(self.state, name) for name in RUN_MENUS] if self.state.file else []
 
     def adopt(self, names: list[str]) -> None:
         """New runs join those on show if they share a variable, and replace them if not."""
@@ -70,19 +72,22 @@ class JointPage(DataPage[JointState]):
         ]
         room = max(0, MOST_RUNS - len(names))
         kept = kept[max(0, len(kept) - room) :]
-        files = [*dict.fromkeys([*kept, *names]), *[""] * len(OVERLAYS)]
-        self.state.restore(dict(zip(("file", *OVERLAYS), files, strict=False)))
+        self.state.show_runs([*dict.fromkeys([*kept, *names])])
         if not kept:
             self._start_afresh()
 
     def _start_afresh(self) -> None:
         self.state.restore({"variables": (), "large": (), "zooms": {}, "truths": {}})
 
-    def _runs(self) -> tuple[Run, ...]:
+    def _slots(self) -> dict[str, Run]:
+        """The runs on show, each under the setting that names it."""
         if not self.state.file:
-            return _example(self.state.example)
-        loaded = self.workspace.library.runs
-        return tuple(loaded[name] for name in dict.fromkeys(self.wanted_files()) if name in loaded)
+            return dict(zip(LABELS, _example(self.state.example), strict=False))
+        loaded, files = self.workspace.library.runs, self.wanted_files()
+        return {LABELS[files.index(name)]: loaded[name] for name in files if name in loaded}
+
+    def _runs(self) -> tuple[Run, ...]:
+        return tuple(self._slots().values())
 
     def _known(self) -> list[str]:
         return list(dict.fromkeys(name for run in self._runs() for name in run.samples.names))
@@ -92,11 +97,6 @@ class JointPage(DataPage[JointState]):
         shared = [name for name in known if all(name in run.samples.names for run in runs)] or known
         usual = shared if len(shared) <= _USUAL_VARIABLES + 2 else shared[:_USUAL_VARIABLES]
         return [name for name in self.state.variables if name in known][:MOST_VARIABLES] or usual
-
-    @property
-    def column(self) -> str:
-        names = self._runs()[0].samples.names if self._runs() else [""]
-        return self.state.column if self.state.column in names else names[0]
 
     def _request(self) -> Request:
         state, names = self.state, self._names()
@@ -119,6 +119,7 @@ class JointPage(DataPage[JointState]):
             ),
             (large[0], large[1]) if len(large) == 2 else None,
             state.bins,
+            tuple(getattr(state, label).strip()[:_LONGEST_LABEL] for label in self._slots()),
         )
 
     def _latest(self, request: Request) -> tuple[View, int, Any] | None:
@@ -150,6 +151,10 @@ class JointPage(DataPage[JointState]):
         for layer in LAYERS:
             if layer in picture.sources and not getattr(state, layer):
                 picture.sources[layer] = {"x": [], "y": []}
+        if not state.numbers:
+            picture.marks["triangle"] = [
+                m for m in picture.marks["triangle"] if m.style != "corner"
+            ]
         picture.values["view_from"], picture.values["view_to"] = view.panels.windows.get(
             self.column, (None, None)
         )
@@ -163,8 +168,8 @@ class JointPage(DataPage[JointState]):
             "addable": options(
                 [name for name in known if name not in names], {"": "Choose a variable"}
             ),
+            "columns": options(self.listed_columns()),
             "panels": options([], {"": "No panel", **pairs}),
-            "columns": options(request.runs[0].samples.names),
         }
         panel = json.dumps(request.large) if request.large else ""
         picture.values |= {"add": "", "panel": panel, "column": self.column}
@@ -173,6 +178,8 @@ class JointPage(DataPage[JointState]):
             "add": len(names) < len(known),
             "zoomed": bool(request.zooms),
             "column": True,
+            "numbers": len(request.runs) > 1,
+            **{label: label in self._slots() for label in LABELS},
         }
 
     def _write(self, picture: Picture, view: View, table: Any) -> None:
@@ -182,8 +189,9 @@ class JointPage(DataPage[JointState]):
         sentence = f"Contours hold {levels} of the mass. " + NOT_A_TENSION * bool(view.overlaps)
         if large:
             region = first.regions[large][0]
+            whose = f" of {request.run_labels()[0]}" * (len(request.runs) > 1)
             sentence = (
-                f"The {percent(request.coverages[0])} region has "
+                f"The {percent(request.coverages[0])} region{whose} has "
                 f"{counted(len(region.pieces), 'piece')} and an area of {significant(region.size)}."
             )
             if large in view.overlaps:
@@ -240,10 +248,20 @@ class JointPage(DataPage[JointState]):
                 if not _is_wide(*ends):
                     raise InputError("The view must start below where it ends.")
             self._zoom(column, None if value is None else (ends[0], ends[1]))
+        elif name in RUN_MENUS and raw and state.file:
+            files, place = self.wanted_files(), RUN_MENUS.index(name)
+            chosen = state.parse(name, raw)
+            if chosen in files:  # the two change places
+                files[files.index(chosen)] = files[place]
+            elif name == "file":
+                self._start_afresh()
+            files[place] = chosen
+            state.show_runs(list(filter(None, files)))
         else:
             super().assign(name, raw)
             if name in ("example", "file"):
                 self._start_afresh()
+                state.restore(dict.fromkeys(LABELS, ""))
 
     def _choose(self, names: list[str]) -> None:
         if len(names) > MOST_VARIABLES:

@@ -156,7 +156,6 @@ class ModesPage(DataPage[ModesState]):
         }.items():
             count = modes.draw_histogram(picture, key, sample, answer.window, bins)
             self._maxima = count if key == "live" else self._maxima
-            picture.texts[key] = f"{bins} bins: {count} maxim{'um' if count == 1 else 'a'}"
 
     def _draw_tree(self, picture: Picture, answer: Answer) -> None:
         (narrowest, automatic, widest), tree = answer.bandwidths, answer.tree

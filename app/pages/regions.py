@@ -5,7 +5,7 @@ from bokeh.plotting import figure
 
 from hdrcore import hdr
 from hdrcore.checks import Floats
-from hdrcore.conventions import CONVENTIONS, report
+from hdrcore.conventions import CONVENTIONS, Report, report
 from hdrcore.densities.line import Density1D
 from hdrcore.region import Region1D
 
@@ -40,6 +40,13 @@ def _sentence(density: Density1D, region: Region1D, coverage: float, cell: float
         reason = "they come whole" if density.step or cell else "ties are all inside"
         text += f" It holds {percent(region.mass)}, because {reason}."
     return text
+
+
+def _showing_strays(window: densities.Window, reports: list[Report]) -> densities.Window:
+    """A bar that leaves the support should be seen to, within reason."""
+    (low, high), reach = window, 0.25 * (window[1] - window[0])
+    ends = [end for one in reports if one.leaves_support for end in one.region.intervals[0]]
+    return max(min([low, *ends]), low - reach), min(max([high, *ends]), high + reach)
 
 
 class RegionsPage(Page[RegionsState]):
@@ -114,13 +121,15 @@ class RegionsPage(Page[RegionsState]):
 
         region = hdr(density, state.fraction)
         nested = [hdr(density, coverage) for coverage in state.other_fractions()]
-        outline = density.outline(*window)
-        top = densities.ceiling([density], [outline])
-        threshold = 0.0 if density.is_empty else min(region.threshold, 1e3 * top)
         reports = [
             report(density, convention, region, state.fraction)
             for convention in ([] if density.is_empty else CONVENTIONS)
         ]
+        if not (on_grid or density.period):
+            window = _showing_strays(window, reports)
+        outline = density.outline(*window)
+        top = densities.ceiling([density], [outline])
+        threshold = 0.0 if density.is_empty else min(region.threshold, 1e3 * top)
 
         picture.values["threshold"] = threshold
         picture.limits = dict.fromkeys(WALL_DEFAULTS, space.window) | {"threshold": (0, top)}

@@ -228,8 +228,9 @@ class SamplesPage(DataPage[SamplesState]):
         picture.sources["truth"] = {"x": x, "y": np.minimum(y, 1e3 * top)}
         picture.sources["true_region"] = densities.span_columns(true_spans)
         picture.shown |= {"truth": bool(fit.truth), "pair": len(fit.estimates) > 1}
+        ends = 10 ** regions[0].intervals if fit.in_logs else regions[0].intervals if log else None
         picture.marks["density"] = [
-            *densities.piece_labels(regions[0], outlines[0], window),
+            *densities.piece_labels(regions[0], outlines[0], window, ends),
             *densities.waterline_labels(regions, [one.coverage for one in summaries], window, log),
         ]
         reports = [report(first, name, regions[0], state.fraction) for name in CONVENTIONS]

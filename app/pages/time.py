@@ -21,7 +21,7 @@ from ..export import scripts
 from ..export.bundle import Drawing, Export
 from ..page import Page
 from ..picture import Picture
-from ..plots import one_frame, timeline
+from ..plots import one_frame, style, timeline
 from ..plots.densities import Window
 from ..state.base import numbers_in
 from ..state.playhead import Playhead
@@ -192,6 +192,31 @@ class TimePage(Page[TimeState]):
         else:
             super().act(action, argument)
 
+    def _drawing(self, picture: Picture, recording: Recording) -> Drawing:
+        assert self._playhead is not None
+        playhead, is_pair = self._playhead, len(recording.stacks) == 2
+        heights = {"first": 0.15, "second": 0.15, "overlap": 0.1} if is_pair else {"first": 0.25}
+        heights["measure"] = 0.12
+        if len(recording.axes) == 1:
+            heights |= {"curves": 0.16, "masks": 0.1} if is_pair else {"curves": 0.2}
+        legend = {
+            f"{letter}: {stack.name}": colour
+            for letter, stack, colour in zip("AB", recording.stacks, style.RUNS, strict=False)
+        }
+        if recording.true_position is not None:
+            legend["true position"] = style.BOTH
+        title = f"{percent(self.state.fraction)} regions"
+        if playhead.episode >= 0:
+            episode = playhead.episodes[playhead.episode]
+            title += (
+                f"; the episode from {episode['start']:.8g} to {episode['end']:.8g} "
+                f"has a mean overlap of {fixed(episode['mean'], 2)}"
+            )
+        captions = {"curves": picture.texts["frame"]}
+        return Drawing(
+            self.figures, picture, heights, legend, title, captions, is_legend_above=True
+        )
+
     def export(self, picture: Picture) -> Export:
         state, found, decoding = self.state, self._found, self._decoding()
         assert found is not None and decoding is not None
@@ -202,19 +227,13 @@ class TimePage(Page[TimeState]):
             "print(trace.overview())",
             f"print(trace.episodes({state.threshold}, {state.shortest}, {state.order!r}).tolist())",
         )
-        heights = (
-            {"first": 0.16, "second": 0.16, "overlap": 0.12}
-            if len(recording.stacks) == 2
-            else {"first": 0.25}
-        )
-        title = (
-            " over ".join(stack.name for stack in recording.stacks)
-            + f", {percent(state.fraction)} regions"
-        )
-        drawing = Drawing(self.figures, picture, heights | {"measure": 0.12}, title=title)
         table = partial(
             episode_table, found.episodes, [_sentence(found, state.threshold), *recording.notes]
         )
         return Export(
-            "episodes", drawing, table, lambda: code, {"frames": partial(_frames_csv, found.trace)}
+            "episodes",
+            self._drawing(picture, recording),
+            table,
+            lambda: code,
+            {"frames": partial(_frames_csv, found.trace)},
         )

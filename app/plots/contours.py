@@ -1,12 +1,13 @@
 """Regions of the plane as filled outlines."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from bokeh.plotting import figure
 
 from hdrcore.checks import Floats
 from hdrcore.joint.surface import Region2D
+from hdrcore.triangles import Key, Triangle
 
 from ..picture import Columns
 from . import style
@@ -26,6 +27,12 @@ def add_regions(plot: figure, name: str) -> None:
         line_width=1.4,
         line_dash="dash",
     )
+
+
+def largest_first(triangles: Sequence[Triangle], key: Key) -> list[tuple[int, Region2D]]:
+    """Each run's regions in a panel, so ordered that a wide one hides no narrow one."""
+    found = [(run, one) for run, t in enumerate(triangles) for one in t.regions.get(key, [])]
+    return sorted(found, key=lambda pair: -pair[1].size)
 
 
 def no_regions() -> Columns:

@@ -13,7 +13,7 @@ from hdrcore.region import Region1D
 
 from ..picture import Columns, Mark
 from ..state.family import round_up
-from ..wording import percent, position
+from ..wording import percent, position, significant
 from . import style
 
 Window = tuple[float, float]
@@ -117,9 +117,16 @@ def piece_ends(region: Region1D, window: Window) -> list[tuple[str, str]]:
     ]
 
 
-def piece_labels(region: Region1D, outline: Outline, window: Window) -> list[Mark]:
-    """A label over the top of each piece, heaviest first, for as many as fit."""
+def piece_labels(
+    region: Region1D, outline: Outline, window: Window, values: Floats | None = None
+) -> list[Mark]:
+    """A label over the top of each piece, heaviest first, for as many as fit.
+
+    On a log axis, `values` are the ends as the axis names them.
+    """
     (x, y), ends = outline, piece_ends(region, window)
+    if values is not None and not region.step:
+        ends = [(significant(low, 4), significant(high, 4)) for low, high in values.tolist()]
     marks: list[Mark] = []
     for index in region.masses.argsort()[::-1][:8]:
         low, high = region.footprint[index]

@@ -16,6 +16,7 @@ from .triangle import Panels
 
 _MOST_DOTS, _MOST_CHECKED = 3_000, 50_000
 LAYERS = ("dots", "raw", "ellipse")
+LINES = {"raw": ("Raw contours", style.INK), "ellipse": ("Normal ellipse", style.BOTH)}
 
 
 def enlarged_plot() -> figure:
@@ -65,9 +66,8 @@ def draw_enlarged(
     """The checks are of the first run. `raw` has its unsmoothed histograms."""
     assert isinstance(raw.method, Histogram)
     first, regions = triangles[0], contours.no_regions()
-    for run, triangle in enumerate(triangles):
-        for region in triangle.regions.get(key, []):
-            contours.add_region(regions, region, run, np.asarray)
+    for run, region in contours.largest_first(triangles, key):
+        contours.add_region(regions, region, run, np.asarray)
     samples, surface, coverages = first.samples, first.densities[key], first.coverages
     stride = 1 + len(samples) // _MOST_CHECKED
     points, weights = (

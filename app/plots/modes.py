@@ -36,7 +36,7 @@ def histogram_plot(key: str, x_range: Range1d, small: bool) -> figure:
 
 
 def draw_histogram(picture: Picture, key: str, sample: Draws, window: Window, bins: int) -> int:
-    """Returns the number of local maxima."""
+    """Returns the number of local maxima. Rounded values may allow fewer bins than asked."""
     edges = draws.even_edges(sample, window, bins)
     heights = sample.heights(edges)
     # Equal counts must stay equal, though the bins' widths differ in their last digits.
@@ -47,6 +47,9 @@ def draw_histogram(picture: Picture, key: str, sample: Draws, window: Window, bi
         "y": heights[peaks] + 0.04 * heights.max(),
     }
     picture.ranges[f"{key}_height"] = 0, 1.12 * float(heights.max())
+    picture.texts[key] = (
+        f"{len(heights)} bins: {len(peaks)} maxim{'um' if len(peaks) == 1 else 'a'}"
+    )
     picture.descriptions[key] = (
         f"A histogram of {len(heights)} bins, with {len(peaks)} local maxima."
     )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bokeh.models import ColumnDataSource, Range1d
+from bokeh.models import ColumnDataSource, NoOverlap, Range1d
 from bokeh.plotting import figure
 
 A, B, BOTH = "#0b6bb8", "#b84a06", "#0a7f62"
@@ -61,6 +61,7 @@ def plot(
             axis_label_standoff=4,
         )
     for axis in made.xaxis:
+        axis.major_label_policy = NoOverlap(min_distance=6)
         axis.formatter.power_limit_high = 12  # a timestamp is easier to read written out
     for axis in made.yaxis:
         axis.update(axis_line_color=None, major_tick_line_color=None)

@@ -24,6 +24,8 @@ def timeline_plots() -> dict[str, figure]:
     for key, colour in STACKS.items():
         plots[key].yaxis.name = f"{key}_axis"
         heatmaps.add_heatmap(plots[key], key, colour)
+        # A dark edge, since green on orange is lost to some eyes.
+        plots[key].line("x", "y", source=truth, color=style.INK, line_width=2.6, line_alpha=0.55)
         plots[key].line("x", "y", source=truth, color=style.BOTH, line_width=1.5)
     overlap = plots["overlap"] = style.plot(
         time, style.axis_range(None, -0.06, 1.1), y_label="Overlap", x_axis_location=None

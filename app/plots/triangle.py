@@ -52,6 +52,8 @@ def _ticks(window: Window, most: int) -> list[tuple[float, str]]:
     unit = 10.0 ** math.floor(math.log10((high - low) / most))
     step = next(unit * size for size in (1, 2, 2.5, 5, 10) if (high - low) / (unit * size) <= most)
     values = step * np.arange(math.ceil(low / step + 0.15), math.floor(high / step - 0.15) + 1)
+    if len(values) < 2:  # one tick gives no scale
+        return _ticks(window, most + 1)
     decimals = max(0, -math.floor(math.log10(step) + 1e-9) + math.isclose(step / unit, 2.5))
     is_plain = decimals < 6 and (step < 1e5 or high - low < 1e-3 * abs(high))
     return [
@@ -168,12 +170,10 @@ def draw_triangle(
 ) -> None:
     """`notes` go in the corners of their panels."""
     count, regions = len(panels.names), contours.no_regions()
-    for run, triangle in enumerate(triangles):
-        for key, found in triangle.regions.items():
-            for region in () if isinstance(key, str) else found:
-                contours.add_region(
-                    regions, region, run, partial(panels.place, key), max(20, 900 // count)
-                )
+    for pair in (key for key in keys if not isinstance(key, str)):
+        for run, region in contours.largest_first(triangles, pair):
+            place = partial(panels.place, pair)
+            contours.add_region(regions, region, run, place, max(20, 900 // count))
     labels = {
         name: label
         for triangle in triangles[::-1]

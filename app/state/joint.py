@@ -1,5 +1,6 @@
 """The state of the triangle page."""
 
+from itertools import zip_longest
 from typing import Any
 
 import param
@@ -10,6 +11,8 @@ from .method import MethodState
 from .shared import LEVELS, CoverageState
 
 OVERLAYS = ("second", "third", "fourth")
+RUN_MENUS = ("file", *OVERLAYS)
+LABELS = tuple(f"label{number}" for number, _ in enumerate(RUN_MENUS, 1))
 EXAMPLES = {
     "A model's posterior": "posterior",
     "Two runs": "runs",
@@ -24,6 +27,11 @@ class JointState(CoverageState, MethodState, DataState):
     second = param.String("", label="Second run")
     third = param.String("", label="Third run")
     fourth = param.String("", label="Fourth run")
+    label1 = param.String("", label="Name of run 1")
+    label2 = param.String("", label="Name of run 2")
+    label3 = param.String("", label="Name of run 3")
+    label4 = param.String("", label="Name of run 4")
+    numbers = param.Boolean(True, label="Overlap numbers")
     variables: Any = Names((), label="Variables")  # none means the first few
     large: Any = Names((), label="Enlarged panel")
     zooms: Any = Numbers({}, label="Zoom")
@@ -43,9 +51,19 @@ class JointState(CoverageState, MethodState, DataState):
     opening_preset = "Triangle"
     presets = {"Triangle": {"coverage": LEVELS["68.3"], "levels": ["95.4"]}}
 
+    def show_runs(self, files: list[str]) -> None:
+        """Each run keeps the name that it was given."""
+        named = {
+            getattr(self, menu): getattr(self, one)
+            for menu, one in zip(RUN_MENUS, LABELS, strict=True)
+        }
+        for menu, label, file in zip_longest(RUN_MENUS, LABELS, files[: len(LABELS)], fillvalue=""):
+            self.restore({menu: file, label: named.get(file, "") if file else ""})
+
     def unused(self) -> set[str]:
         spare = {"third"} if not self.second and not self.third else set()
         spare |= {"fourth"} if not self.third and not self.fourth else set()
+        spare |= {label for label in LABELS if not getattr(self, label)}
         return (
             (super().unused() - {"column"}) | spare | ({"example"} if self.file else set(OVERLAYS))
         )

@@ -10,6 +10,7 @@ from hdrcore.recordings.trace import Trace
 from .time import TimeState
 
 _FIRST_WINDOW = 2_000_000  # cells
+_FEWEST_FRAMES_SHOWN = 40
 _CLICK_REACH = 1 / 600  # of the window
 
 
@@ -73,5 +74,11 @@ class Playhead:
         self._look_at(middle, (end - start) * factor)
 
     def go_to_episode(self, number: int, from_here: bool) -> None:
+        """It takes up about a fifth of the view."""
         if count := len(self.episodes):
-            self._go_to(int(self.episodes["frame"][(number + from_here * self.episode) % count]))
+            episode = self.episodes[(number + from_here * self.episode) % count]
+            frame, recording = int(episode["frame"]), self.trace.recording
+            least = _FEWEST_FRAMES_SHOWN * (recording.ends[frame] - recording.time[frame])
+            self.state.frame = frame
+            middle = (episode["start"] + episode["end"]) / 2
+            self._look_at(middle, max(5 * episode["duration"], least))

@@ -5,7 +5,8 @@ const FRAME_MS = 60;
 function enableKeys(root, scope, channel) {
   scope.addEventListener("keydown", (event) => {
     const isTyping = event.composedPath()[0].matches?.("input:not([type=range], [type=checkbox]), textarea, select");
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    const isClicker = event.key.startsWith("Page") && event.composedPath()[0].tagName === "INPUT";
+    if ((isTyping && !isClicker) || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     const isOnSlider = event.composedPath()[0].type === "range" && event.key.startsWith("Arrow");
     const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
       (one) => one.offsetParent && one.ariaKeyShortcuts.split(" ").includes(event.key),

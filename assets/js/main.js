@@ -91,6 +91,9 @@ class Dashboard {
     this.plots.show(this.main, reply);
     if (!this.#pressed) this.#fitAxes();
     this.controls.show(reply, request);
+    if (reply.texts?.feedback?.trim() && !this.#pressed && !reply.page) {
+      this.main.querySelector("[data-text=feedback]").scrollIntoView({ block: "nearest" });
+    }
     for (const [name, marks] of Object.entries(reply.marks ?? {})) this.#marks[name].show(marks);
     this.status.showJob(this.files.progress ?? reply.job);
     if (reply.problems.length || Object.keys(request ?? {}).some((key) => key !== "token")) this.status.report(reply.problems);

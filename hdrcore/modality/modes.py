@@ -214,7 +214,7 @@ class Modes:
             rows.append(
                 [
                     "weak" if is_weak else str(index + 1),
-                    f"{mode.location:.6g}" if is_weak else places[index],
+                    f"{mode.location:.5g}" if is_weak else places[index],
                 ]
                 + [
                     notation.percent(mode.mass),

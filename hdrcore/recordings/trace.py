@@ -91,8 +91,8 @@ class Trace:
     def episodes(self, threshold: float = 0.3, shortest: float = 0.0, order: str = "start") -> Any:
         """EPISODE records of the unbroken runs of overlap under `threshold` that last long enough.
 
-        An undefined frame or a gap in time ends a run. `frame` is the first at the lowest overlap.
-        `order` is "start", or puts the worst first by "duration", "lowest" or "mean".
+        An undefined frame or a gap in time ends one. `frame` has the lowest overlap, and then the
+        highest KL. `order` is "start", or the worst first by "duration", "lowest" or "mean".
         """
         if order not in ("start", "duration", "lowest", "mean"):
             raise InputError(f"Episodes cannot be ordered by {order!r}.")
@@ -113,6 +113,7 @@ class Trace:
             )
             owner = np.cumsum(low & ~continues) - 1
             at_lowest = np.flatnonzero(low & (overlap == found["lowest"][owner]))
+            at_lowest = at_lowest[np.argsort(-self.frames["kl"][at_lowest], kind="stable")]
             found["frame"] = at_lowest[np.unique(owner[at_lowest], return_index=True)[1]]
         found = found[found["duration"] >= shortest * (1 - 1e-6)]
         key = -found["duration"] if order == "duration" else found[order]
@@ -162,7 +163,11 @@ class Trace:
 
 def episode_table(episodes: Any, notes: list[str]) -> Table:
     headings = ["Start", "End", "Duration", "Lowest overlap", "Mean overlap", "Worst frame"]
-    rows = [[f"{start:.10g}", f"{end:.10g}", *rest] for start, end, *rest in episodes.tolist()]
+    decimals = max(0, 1 - math.floor(math.log10(episodes["duration"].min(initial=100) or 1)))
+    rows = [
+        [*(f"{time:.{decimals}f}" for time in times), f"{lowest:.3f}", f"{mean:.3f}", frame]
+        for *times, lowest, mean, frame in episodes.tolist()
+    ]
     return Table(
         headings,
         rows,

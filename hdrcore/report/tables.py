@@ -11,6 +11,8 @@ from typing import Any
 
 from .latex import escaped
 
+_ROWS_A_PAGE = 35
+
 
 @dataclass(frozen=True)
 class Math:
@@ -44,12 +46,20 @@ def _for_json(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` are for reading. CSV and JSON take `records`, which are at full precision."""
+    """`rows` are for reading. CSV and JSON take `records`, which are at full precision.
+
+    `footnotes` are printed under the table in every form, where LaTeX has `notes` as comments.
+    """
 
     headings: list[str]
     rows: list[list[Any]]
     notes: list[str] = field(default_factory=list)
     records: list[dict[str, Any]] = field(default_factory=list)
+    footnotes: list[str] = field(default_factory=list)
+
+    @property
+    def _all_notes(self) -> list[str]:
+        return [*self.footnotes, *self.notes]
 
     def _cells(self) -> list[list[str]]:
         return [[_plain(cell) for cell in row] for row in [self.headings, *self.rows]]
@@ -59,7 +69,8 @@ class Table:
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         cells.insert(1, ["-" * width for width in widths])
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-        return "\n".join([*lines, *([""] if self.notes else []), *map(_plain, self.notes)]) + "\n"
+        notes = [*map(_plain, self._all_notes)]
+        return "\n".join([*lines, *[""] * bool(notes), *notes]) + "\n"
 
     def as_markdown(self) -> str:
         def literal(text: str) -> str:
@@ -67,7 +78,9 @@ class Table:
 
         lines = [f"| {' | '.join(map(literal, row))} |" for row in self._cells()]
         lines.insert(1, "|---" * len(self.headings) + "|")
-        return "\n".join([*lines, *(f"\n{literal(_plain(note))}" for note in self.notes)]) + "\n"
+        return (
+            "\n".join([*lines, *(f"\n{literal(_plain(note))}" for note in self._all_notes)]) + "\n"
+        )
 
     def as_html(self) -> str:
         def tag(name: str, text: str) -> str:
@@ -77,7 +90,7 @@ class Table:
         head, *body = self._cells()
         rows = ["".join(tag("th", cell) for cell in head)]
         rows += ["".join(tag("td", cell) for cell in row) for row in body]
-        notes = "".join(tag("p", note) for note in self.notes)
+        notes = "".join(tag("p", note) for note in self._all_notes)
         return f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>{notes}"
 
     def as_latex(self) -> str:
@@ -85,13 +98,20 @@ class Table:
             cells = (f"${c.latex}$" if isinstance(c, Math) else escaped(_plain(c)) for c in row)
             return " & ".join(cells) + r" \\"
 
+        is_long, count = len(self.rows) > _ROWS_A_PAGE, len(self.headings)
+        kind = "longtable" if is_long else "tabular"
         lines = [
-            r"% Needs \usepackage{booktabs}",
+            rf"% Needs \usepackage{{booktabs{',longtable' * is_long}}}",
             *(f"% {escaped(note)}" for note in self.notes),
             r"{\renewcommand{\arraystretch}{1.3}%",
-            rf"\begin{{tabular}}{{{'l' * len(self.headings)}}}",
-            *(r"\toprule", line(self.headings), r"\midrule", *map(line, self.rows), r"\bottomrule"),
-            r"\end{tabular}}",
+            rf"\begin{{{kind}}}{{{'l' * count}}}",
+            *(r"\toprule", line(self.headings), r"\midrule" + r"\endhead" * is_long),
+            *(*map(line, self.rows), r"\bottomrule"),
+            *(
+                rf"\multicolumn{{{count}}}{{l}}{{\footnotesize {escaped(note)}}} \\"
+                for note in self.footnotes
+            ),
+            rf"\end{{{kind}}}}}",
         ]
         return "\n".join(lines) + "\n"
 
@@ -104,7 +124,10 @@ class Table:
 
     def as_json(self) -> str:
         rows = [{key: _for_json(value) for key, value in row.items()} for row in self.records]
-        return json.dumps({"rows": rows, "notes": self.notes}, indent=1, ensure_ascii=False) + "\n"
+        return (
+            json.dumps({"rows": rows, "notes": self._all_notes}, indent=1, ensure_ascii=False)
+            + "\n"
+        )
 
 
 FORMATS = {

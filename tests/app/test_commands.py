@@ -102,7 +102,7 @@ def test_chains_that_disagree_are_named_everywhere(tmp_path):
         "c.csv", index=False
     )
     for command in ("summarize", "modes", "triangle"):
-        assert run(command, "c.csv").output.count("chains disagree") == 1
+        assert run(command, "c.csv").output.count("chains disagree: R-hat") == 1
     for page in ("modes", "samples"):
         client = Client(page).upload(chains=(tmp_path / "c.csv").read_bytes())
         assert "chains disagree" in client.text("cautions")

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import param
 import pytest
@@ -96,3 +97,11 @@ def test_the_browser_can_tell_every_model_by_name(path):
     models = {model for plot in PAGES[path].figures().values() for model in plot.references()}
     names = [model.name for model in models if model.name]
     assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("link", Path(__file__).with_name("links_v1.txt").read_text().split())
+def test_links_of_the_first_release_open_whole(link):
+    path, _, query = link[1:].partition("?")
+    client = Client(path, query)
+    assert client.problems == []
+    assert set(query.split("&")) <= set(client.query.split("&"))

@@ -38,6 +38,7 @@ def test_a_lesson_to_its_end(visit, name, phone):
         if step.choices:
             visitor.press(step.choices[step.answer - 2])
             expect(visitor.text("feedback")).to_contain_text("Not quite.")
+            expect(visitor.text("feedback")).to_be_in_viewport(ratio=0.95)
         if step.check:
             visitor.press("Check")
             expect(visitor.text("feedback")).to_contain_text("Not yet.")
@@ -104,6 +105,18 @@ def test_sharing_and_embedding(visit):
         "80% region"
     )
     expect(host.frame_locator("iframe").get_by_role("navigation")).to_be_hidden()
+
+
+def test_a_shared_step_starts_afresh_and_a_clicker_works_from_a_box(visit):
+    visitor = visit("learn?lesson=3-overlap&step=2")
+    visitor.press("Check")
+    visitor.press("Share")
+    link = visitor.page.get_by_label("Link", exact=True)
+    expect(link).to_have_value(visitor.url + "learn?v=1&lesson=3-overlap&step=2")
+    visitor.press("Close")
+    visitor.type("Separation", 10)
+    visitor.page.keyboard.press("PageDown")
+    expect(visitor.text("place")).to_have_text("3 of 6")
 
 
 def test_the_dark_theme_reaches_the_plots(visit):

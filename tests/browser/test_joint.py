@@ -34,5 +34,12 @@ def test_planck_and_des_to_a_figure_and_a_table(visit, real):
     expect(visitor.text("table")).to_contain_text("0.3064 ± 0.0098")
     expect(visitor.text("sentence")).to_contain_text("not a tension")
     assert visitor.plot("triangle").locator("math").count() == 13
+    assert visitor.text("table").evaluate("box => box.scrollWidth <= box.clientWidth")
+    visitor.page.get_by_label("Name of run 1").fill("Planck & co")
+    visitor.page.keyboard.press("Enter")
+    visitor.settle().choose("Data", "DES_1.txt")
     assert visitor.export("PDF", "Figure, two columns").startswith(b"%PDF")
-    assert rb"$\Omega_m$ & $0.3064 \pm 0.0098$" in visitor.export("LaTeX", "Table")
+    table = visitor.export("LaTeX", "Table")
+    assert rb"Variable & DES & Planck \& co & Overlap" in table
+    assert rb"& $0.3064 \pm 0.0098$ &" in table
+    assert rb"\footnotesize (a) Too flat" in table
