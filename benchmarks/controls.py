@@ -50,7 +50,7 @@ def _page(path: str, size: str, shared: list[Loaded]) -> Iterator[Row]:
     opening = client.query
     settings = [("preset", name) for name in ([] if shared else state.presets)]
     for name, field in state.declared().items():
-        settings += [(name, value) for value in _choices(field)]
+        settings += [(name, value) for value in ([0.2] if name == "burn_in" else _choices(field))]
     for name, value in settings:
         found[f"{name}={value}"] = _timed(client, {name: value})
         client.request(open=path, query=opening)

@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 import psutil
+from hdr_explorer.settings import PUBLIC
 
 import hdrcore as h
 
@@ -20,6 +21,7 @@ from .measure import Row, limit
 from .wire import Wire, visit
 
 _SLIDERS = [("separation", 5, 25), ("coverage", 50, 99), ("a1_width", 2, 12), ("b1_mean", 30, 70)]
+_BYSTANDERS = {"": 20, "samples": 5}  # the same work, and well short of filling the cores
 Move = Callable[[Wire, int], Awaitable[object]]
 
 
@@ -91,11 +93,20 @@ async def _crowd(
     return joining, p95
 
 
+def _saved(draws: np.ndarray) -> bytes:
+    np.save(file := io.BytesIO(), draws)
+    return file.getvalue()
+
+
+def _check_shown(wire: Wire) -> None:
+    if wire.problems or wire.values["file"] != "big.npy":
+        raise RuntimeError(f"The upload was not shown: {set(wire.problems)}")
+
+
 async def _beside(url: str, page: str, heavy_page: str, draws: np.ndarray) -> list[float]:
-    """The p95 of twenty alone, while another uploads again and again, and while they refit."""
-    wires = [await visit(url, page) for _ in range(20)]
-    fitter, file = await visit(url, heavy_page), io.BytesIO()
-    np.save(file, draws)
+    """The p95 of a crowd alone, while another uploads again and again, and while they refit."""
+    wires = [await visit(url, page) for _ in range(_BYSTANDERS[page])]
+    fitter = await visit(url, heavy_page)
 
     async def refit() -> None:
         await fitter.ask({"set": {"burn_in": random.uniform(0, 0.001)}})
@@ -106,10 +117,9 @@ async def _beside(url: str, page: str, heavy_page: str, draws: np.ndarray) -> li
         while time.perf_counter() < end:
             await work()
 
-    tasks = partial(asyncio.sleep, 1), partial(fitter.upload, "big.npy", file.getvalue()), refit
+    tasks = partial(asyncio.sleep, 1), partial(fitter.upload, "big.npy", _saved(draws)), refit
     found = [await _p95(wires, _move_coverage, repeat(task)) for task in tasks]
-    if fitter.problems or fitter.values["file"] != "big.npy":
-        raise RuntimeError(f"The upload was not shown: {fitter.problems}")
+    _check_shown(fitter)
     await asyncio.gather(*(wire.socket.close() for wire in [*wires, fitter]))
     return found
 
@@ -134,6 +144,20 @@ async def _megabytes_after(server: servers.Running, visits: int) -> float:
     return _megabytes(server)
 
 
+async def _megabytes_of_uploads(server: servers.Running, draws: np.ndarray) -> list[float]:
+    """What four triangles add while their owners are there, and what is left when they go."""
+    before = _megabytes(server)
+    wires = [await visit(server.url, "joint") for _ in range(4)]
+    for wire in wires:
+        await wire.upload("big.npy", _saved(draws))
+        _check_shown(wire)
+    await asyncio.sleep(2)
+    held = _megabytes(server)
+    await asyncio.gather(*(wire.socket.close() for wire in wires))
+    await asyncio.sleep(PUBLIC.keep_seconds + 3)
+    return [held - before, _megabytes(server)]
+
+
 def rows() -> Iterator[Row]:
     with servers.baseline() as server:
         theirs, usual = asyncio.run(_crowd(server.url + "usual", Wire.join, _move_baseline, [1, 2]))
@@ -154,7 +178,7 @@ def rows() -> Iterator[Row]:
             ("Samples", "1e6 draws", "samples", "samples", line),
         ):
             quiet, uploading, fitting = asyncio.run(_beside(server.url, *case))
-            start = f"p95 of twenty on {others} while one"
+            start = f"p95 of {_BYSTANDERS[case[0]]} on {others} while one"
             yield Row(f"{start} fits {what}", "ms", fitting, quiet, "alone", 0.5)
             yield Row(f"{start} uploads {what}", "ms", uploading, quiet, "alone")
     with _public() as server:
@@ -165,3 +189,8 @@ def rows() -> Iterator[Row]:
         early = asyncio.run(_megabytes_after(server, 100))
         late = asyncio.run(_megabytes_after(server, 900))
         yield Row("Memory after 1,000 visits", "MB", late, early, "after 100", 1 / 1.1)
+    with _public() as server:
+        first, second = (asyncio.run(_megabytes_of_uploads(server, table)) for _ in range(2))
+        yield Row("Memory for each uploaded value", "bytes", 1e6 * second[0] / (4 * table.size))
+        what = "Memory after eight large uploads have left"
+        yield Row(what, "MB", second[1], first[1], "after four", 1 / 1.1)

@@ -64,7 +64,8 @@ class Draws:
             return np.ones(len(edges) - 1)
         borders = self.values.searchsorted(edges)
         start, stop = np.maximum(borders[:-1] - 2, 0), np.minimum(borders[1:] + 2, len(self))
-        squares = np.append(0, np.cumsum(self.weights**2))
+        squares = np.zeros(len(self) + 1)
+        np.cumsum(np.square(self.weights, out=squares[1:]), out=squares[1:])
         local = (squares[stop] - squares[start]) / (
             self.mass_before(stop) - self.mass_before(start) + 1e-12
         )

@@ -1,6 +1,9 @@
 """How many visitors and how much memory the server has, over all of its processes."""
 
+import ctypes
 import mmap
+import platform
+import sys
 
 import numpy as np
 import psutil
@@ -10,6 +13,15 @@ from hdrcore import InputError
 from ..settings import MOST_PROCESSES, Settings
 
 _FULL = "This server has no room for more data just now. Try again later."
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def give_back_memory() -> None:
+    """The allocators keep what is freed, which would count against the limit for ever."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
+    if pool := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None):
+        pool().release_unused()
 
 
 class Ledger:

@@ -27,7 +27,7 @@ from tornado.process import task_id
 
 from ..controls.templates import asset
 from ..dashboard import Dashboard
-from ..data.capacity import LEDGER
+from ..data.capacity import LEDGER, give_back_memory
 from ..data.library import Library
 from ..data.loaded import Loaded, page_for
 from ..data.uploads import Upload
@@ -131,6 +131,8 @@ def _run(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> No
     def tidy() -> None:
         handlers.Socket.close_idle()
         Library.free_abandoned()
+        if LEDGER.row in job_sockets or not job_sockets:  # only these hold data
+            give_back_memory()
         Upload.enter_in_ledger()
         if os.getpid() != parent and os.getppid() != parent:
             stop()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,25 +29,35 @@ class Profile:
             np.concatenate((self.cumulative, other.cumulative))[order],
         )
 
+    @cached_property
+    def _waterlines(self) -> tuple[Floats, dict[int, float]]:
+        """The heights in order, and the mass above each one that a search has tried."""
+        return np.sort(self.height[self.height > 0]), {}
+
     def threshold(self, coverage: float) -> float:
         """The highest waterline with at least `coverage` above it."""
         left, right = self.height[:-1], self.height[1:]
         low = np.minimum(left, right)
         rise = np.maximum(np.abs(right - left), 5e-324)
         masses = self.cumulative[1:] - self.cumulative[:-1]
+        levels, tried = self._waterlines
 
         def mass_above(level: float) -> float:
             submerged = np.minimum(np.maximum(level - low, 0), rise) / rise
             return float((1 - submerged) @ masses)
 
-        levels = np.sort(self.height[self.height > 0])
-        dry = bisect_left(levels, True, key=lambda level: mass_above(level) < coverage)
+        def is_too_high(index: int) -> bool:
+            if index not in tried:
+                tried[index] = mass_above(levels[index])
+            return tried[index] < coverage
+
+        dry = bisect_left(range(len(levels)), True, key=is_too_high)
         if dry in (0, len(levels)):
             return float(levels[max(dry - 1, 0)] * TIE)
         # Mass is linear between tabulated heights, but may jump at the lower one (a flat top).
         lower, upper = levels[dry - 1], levels[dry]
         middle = (lower + upper) / 2
-        at_upper = mass_above(upper)
+        at_upper = tried[dry]
         gain = mass_above(middle) - at_upper
         drop = (upper - middle) * (coverage - at_upper) / gain if gain > 0 else np.inf
         return float(max(upper - drop, lower) * TIE)

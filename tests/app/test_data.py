@@ -1,8 +1,10 @@
+import platform
 import weakref
 
 import numpy as np
+import pytest
 from hdr_explorer import jobs
-from hdr_explorer.data.capacity import LEDGER
+from hdr_explorer.data.capacity import LEDGER, give_back_memory
 from hdr_explorer.data.library import Library
 from hdr_explorer.settings import Settings
 
@@ -91,3 +93,12 @@ def test_a_job_stops_when_memory_has_run_out(monkeypatch):
     monkeypatch.setattr(LEDGER, "promised_bytes", 1e12)
     assert "no room" in client.set(count=5000).problems[0]
     assert client.picture["values"]["count"] == 2000
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="other allocators give back unasked")
+def test_freed_memory_stops_counting_against_the_limit():
+    blocks = [np.ones(8_000) for _ in range(3_000)]
+    blocks = blocks[::100]  # those that are left pin the heap
+    before = LEDGER.total_bytes()
+    give_back_memory()
+    assert before - LEDGER.total_bytes() > 100e6
