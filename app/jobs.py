@@ -13,7 +13,7 @@ from hdrcore.progress import watching
 T = TypeVar("T")
 Schedule = Callable[[Callable[[], None]], Any]
 
-_POOL = ThreadPoolExecutor(max_workers=4, thread_name_prefix="job")
+_POOL = ThreadPoolExecutor(4, "job", initializer=lambda: Jobs.prepare_thread())
 _SECONDS_BETWEEN_NEWS = 0.15
 _NOTHING = object()
 
@@ -48,6 +48,7 @@ class Jobs:
     """
 
     _living: ClassVar[weakref.WeakSet["Jobs"]] = weakref.WeakSet()
+    prepare_thread: ClassVar[Callable[[], object]] = lambda: None
 
     def __init__(
         self,

@@ -6,17 +6,28 @@ reply, unless it starts with the mark of a handover.
 
 import asyncio
 import json
+import os
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from ..data.capacity import LEDGER
 from ..data.loaded import Loaded
+from ..jobs import Jobs
 from ..protocol import Handover
 from ..session import Role, Session
 from ..settings import Settings
 
 LONGEST_LINE = 2**31  # an export is one reply
 _MESSAGE, _HANDOVER = "m", "h"
+
+
+def give_way() -> None:
+    """To the workers a little, and its jobs to every slider, on Linux, where threads can differ."""
+    os.nice(1)
+    if sys.platform == "linux":
+        Jobs.prepare_thread = partial(os.nice, 9)
 
 
 def write(writer: asyncio.StreamWriter, item: str | Handover) -> None:

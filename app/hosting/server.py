@@ -38,7 +38,6 @@ from ..settings import Settings, is_loopback
 from . import handlers, job_process
 
 _LARGEST_MESSAGE = 4_000_000  # an upload comes in pieces well under this
-_JOB_NICENESS = 5
 _STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 # What the first named distribution, file, estimate or export would otherwise wait for.
 _NEEDED_LATER = (
@@ -139,7 +138,7 @@ def _run(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> No
 
     if LEDGER.row in job_sockets:
         server.unlisten()
-        os.nice(_JOB_NICENESS)
+        job_process.give_way()
         attend, own = partial(job_process.attend, settings, shared), job_sockets[LEDGER.row]
         loop.run_until_complete(
             asyncio.start_unix_server(attend, sock=own, limit=job_process.LONGEST_LINE)
