@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import defaultdict
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -77,21 +78,22 @@ class Changes:
     """Remembers what the browser has, so that only the rest is sent."""
 
     def __init__(self) -> None:
-        self._sent: dict[tuple[str, str], Any] = {}
+        self._sent: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self._sources: dict[str, Columns] = {}
 
     def of(self, picture: Picture) -> dict[str, dict[str, Any]]:
-        changes: dict[str, dict[str, Any]] = {}
-        for section in (declared.name for declared in fields(picture)):
-            for name, value in getattr(picture, section).items():
-                if section == "texts":
-                    value = str(escape(value))
-                elif section == "sources":
-                    # Large sources are made by jobs and stay the same object, so skip encoding.
-                    if self._sources.get(name) is value:
-                        continue
-                    self._sources[name], value = value, to_json(value)
-                if self._sent.get((section, name), ...) != value:
-                    self._sent[section, name] = value
-                    changes.setdefault(section, {})[name] = value
+        # Large sources are made by jobs and stay the same object, so skip encoding.
+        known = self._sources
+        fresh = {name: one for name, one in picture.sources.items() if known.get(name) is not one}
+        sections = vars(picture) | {
+            "texts": {name: str(escape(text)) for name, text in picture.texts.items()},
+            "sources": {name: to_json(columns) for name, columns in fresh.items()},
+        }
+        known |= fresh
+        changes = {}
+        for section, entries in sections.items():
+            sent = self._sent[section]
+            if new := {name: one for name, one in entries.items() if sent.get(name, ...) != one}:
+                changes[section] = new
+                sent |= new
         return changes

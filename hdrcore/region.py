@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,9 +49,9 @@ class Region1D(Region):
     @property
     def footprint(self) -> Floats:
         """The intervals as drawn and measured: each count takes up one step."""
-        return self.intervals + np.array([-0.5, 0.5]) * self.step
+        return self.intervals + np.array([-0.5, 0.5]) * self.step if self.step else self.intervals
 
-    @property
+    @cached_property
     def size(self) -> float:
         return spans.length(self.footprint)
 

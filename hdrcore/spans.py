@@ -27,13 +27,14 @@ def contain(spans: Floats, points: ArrayLike) -> Bools:
 
 
 def _combine(a: Floats, b: Floats, keep: Callable[[Bools, Bools], Bools]) -> Floats:
-    cuts = np.unique(np.concatenate((a, b)))
+    cuts = np.sort(np.concatenate((a, b)), axis=None)  # a repeated cut makes a cell like the next
     if not cuts.size:
         return NOTHING
+    starts = cuts[:-1]
 
     def covers(spans: Floats) -> Bools:
-        opened, closed = (np.sort(ends).searchsorted(cuts[:-1], "right") for ends in spans.T)
-        return np.asarray(opened > closed)
+        lows, highs = np.sort(spans.T)
+        return np.asarray(lows.searchsorted(starts, "right") > highs.searchsorted(starts, "right"))
 
     return from_cells(cuts, keep(covers(a), covers(b)))
 

@@ -1,7 +1,8 @@
 """Settings that several pages have: coverage, mixtures, and the grid with its walls."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any
 
 import param
@@ -99,11 +100,15 @@ def declare_mixture(state: type[State], key: str, title: str, means: Sequence[fl
         add(f"{name}_weight", param.Number(0.5, bounds=(0.01, 1), label=f"{label} weight"))
 
 
+@cache
+def _peak_getter(key: str, number: int) -> Callable[[Mapping[str, Any]], Any]:
+    return itemgetter(*(f"{key}{number}_{field}" for field in _PEAK_FIELDS))
+
+
 def peaks(state: State, key: str) -> tuple[Peak, ...]:
-    return tuple(
-        tuple(getattr(state, f"{key}{number}_{field}") for field in _PEAK_FIELDS)
-        for number in range(1, getattr(state, f"{key}_peaks") + 1)
-    )
+    values = state.values()
+    numbers = range(1, values[f"{key}_peaks"] + 1)
+    return tuple([_peak_getter(key, number)(values) for number in numbers])
 
 
 def peak_values(key: str, *rows: Peak) -> dict[str, Any]:
@@ -116,9 +121,10 @@ def peak_values(key: str, *rows: Peak) -> dict[str, Any]:
     return {f"{key}_peaks": len(rows), **values}
 
 
-def spare_peaks(key: str, count: int) -> set[str]:
+@cache
+def spare_peaks(key: str, count: int) -> frozenset[str]:
     spare = range(count + 1, MOST_PEAKS + 1)
-    return {f"{key}{number}_{field}" for number in spare for field in _PEAK_FIELDS}
+    return frozenset(f"{key}{number}_{field}" for number in spare for field in _PEAK_FIELDS)
 
 
 @lru_cache(maxsize=512)

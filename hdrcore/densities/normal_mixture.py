@@ -31,6 +31,8 @@ class NormalMixture(Formula):
     def logpdf(self, points: ArrayLike) -> Floats:
         z, shape = self._standardised(points)
         terms = np.log(self._tops)[:, None] - 0.5 * z * z
+        if len(terms) == 1:
+            return np.asarray(terms.reshape(shape))
         largest = terms.max(axis=0)
         return np.asarray(largest + np.log(np.exp(terms - largest).sum(axis=0))).reshape(shape)
 
