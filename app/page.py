@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from bokeh.document import Document
@@ -18,6 +17,7 @@ from .state.base import State, quoted
 from .workspace import Workspace
 
 S = TypeVar("S", bound=State)
+_SKELETONS: dict[type, dict[str, Any]] = {}
 
 
 class Page(ABC, Generic[S]):
@@ -50,9 +50,12 @@ class Page(ABC, Generic[S]):
         """What to leave with, given the present picture. Its parts are made off the event loop."""
 
     @classmethod
-    @cache
     def skeleton(cls) -> dict[str, Any]:
-        """The same for every visitor, so it is built once."""
+        """The same for every visitor. If two threads build it, both get the first one's."""
+        return _SKELETONS.get(cls) or _SKELETONS.setdefault(cls, cls._build_skeleton())
+
+    @classmethod
+    def _build_skeleton(cls) -> dict[str, Any]:
         figures, document = cls.figures(), Document()
         for plot in figures.values():
             document.add_root(plot)

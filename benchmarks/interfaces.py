@@ -36,18 +36,25 @@ def _commands(path: Path, size: str) -> Iterator[Row]:
         yield Row(f"hdr-explorer {words[0]}, {size}", "ms", _once(run))
 
 
+def _first_looks(visitor: Visitor, when: str) -> Iterator[Row]:
+    yield Row(f"First visit until drawn, {when}", "ms", _once(partial(visitor.open, "")))
+    for title in ("Regions", "Samples", "Modes", "Time", "Learn", "Overlap", "Joint"):
+        yield Row(f"First switch to {title}, {when}", "ms", _once(partial(visitor.go, title)))
+
+
 def rows() -> Iterator[Row]:
+    with servers.explorer() as server, servers.chromium_page("about:blank") as page:
+        yield from _first_looks(Visitor(page, server.url), "straight after the start")
     start = time.perf_counter()
     with (
         servers.explorer() as server,
         tempfile.TemporaryDirectory() as folder,
     ):
         yield Row("Start until listening", "ms", 1000 * (time.perf_counter() - start))
+        yield Row("Warming up after that", "ms", _once(server.wait_until_idle))
         with servers.chromium_page("about:blank") as page:
             visitor = Visitor(page, server.url)
-            yield Row("First visit until drawn", "ms", _once(partial(visitor.open, "")))
-            for title in ("Regions", "Samples", "Modes", "Time", "Learn", "Overlap", "Joint"):
-                yield Row(f"First switch to {title}", "ms", _once(partial(visitor.go, title)))
+            yield from _first_looks(visitor, "once warm")
             for count in (100_000, 1_000_000):
                 path, size = Path(folder, f"draws{count}.npy"), f"8 x {count}"
                 np.save(path, draws := posterior(count, 8, bent=True))

@@ -162,7 +162,7 @@ def rows() -> Iterator[Row]:
     with servers.baseline() as server:
         theirs, usual = asyncio.run(_crowd(server.url + "usual", Wire.join, _move_baseline, [1, 2]))
     with _public() as server:
-        ours, p95 = asyncio.run(_crowd(server.url, visit, _move_any, [40, 100, 140, 180]))
+        ours, p95 = asyncio.run(_crowd(server.url, visit, _move_any, [40, 60, 80, 100, 140]))
     yield Row("One visitor dragging the baseline, p95", "ms", usual[1])
     for size, milliseconds in p95.items():
         what = f"{size} visitors dragging, p95"

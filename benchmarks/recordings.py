@@ -60,7 +60,7 @@ def rows() -> Iterator[Row]:
             )
             yield limit(f"Peak resident memory, {frames} x 250", "MB", peak, 600)
         with servers.explorer(*paths) as server, servers.chromium_page("about:blank") as page:
-            time.sleep(3)
+            server.wait_until_idle()
             start = time.perf_counter()
             page.goto(server.url + "time")
             page.get_by_role("img", name="prediction over time").wait_for()

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from .latency import CHROMIUM_ARGS
@@ -27,6 +28,11 @@ class Running:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}/"
+
+    def wait_until_idle(self) -> None:
+        """A server of one process goes on warming up after it starts to listen."""
+        while psutil.Process(self.process.pid).cpu_percent(0.3) > 10:
+            pass
 
 
 def chromium() -> str | None:

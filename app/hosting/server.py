@@ -55,9 +55,12 @@ def _page() -> pn.Template:
     return template
 
 
-def _warm_up() -> None:
+def _warm_up(shared: Sequence[Loaded]) -> None:
+    PAGES[page_for(shared)].skeleton()  # the browser is about to ask for it
     for module in _NEEDED_LATER:
         importlib.import_module(module)
+    for page in SUBJECTS.values():
+        page.skeleton()
     gc.freeze()  # Bokeh collects after each visit, and would walk every library's objects
 
 
@@ -68,9 +71,7 @@ def _prepare(settings: Settings, shared: Sequence[Loaded]) -> None:
     lessons_in(settings.lessons)
     sys.setswitchinterval(0.0005)  # a job's thread gives way to the event loop sooner
     if settings.processes > 1:  # what is loaded before the fork is shared
-        for page in SUBJECTS.values():
-            page.skeleton()
-        _warm_up()
+        _warm_up(shared)
     LEDGER.total_bytes()
 
 
@@ -154,7 +155,7 @@ def _run(settings: Settings, open_browser: bool, shared: Sequence[Loaded]) -> No
         if open_browser:
             loop.run_in_executor(None, webbrowser.open, url)
     if settings.processes == 1:
-        loop.run_in_executor(None, _warm_up)
+        loop.run_in_executor(None, _warm_up, shared)
     server.io_loop.start()
 
 

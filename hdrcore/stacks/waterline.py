@@ -1,10 +1,12 @@
 """The threshold of each row of cells."""
 
+import math
+
 import numpy as np
 
 from ..checks import Floats
 
-_GROUP = 32
+_FEW_CELLS = 32
 _FEW_VALUES = 4_096
 
 
@@ -21,12 +23,12 @@ def _scan(falling: Floats, masses: Floats, targets: Floats) -> Floats:
 def _scan_in_groups(rising: Floats, totals: Floats, targets: Floats) -> Floats:
     """`_scan`, with the slow running sum taken over groups and then within one group."""
     frames, cells = rising.shape
-    rows = np.arange(frames)
+    rows, width = np.arange(frames), 1 + math.isqrt(2 * cells)  # the two sums then cost alike
     spare = totals - targets
-    running = np.add.reduceat(rising, np.arange(0, cells, _GROUP), axis=1).cumsum(axis=1)
+    running = np.add.reduceat(rising, np.arange(0, cells, width), axis=1).cumsum(axis=1)
     group = (running[:, :-1] <= spare[:, None]).sum(axis=1)
     spare = spare - np.where(group > 0, running[rows, group - 1], 0)
-    columns = np.minimum(group[:, None] * _GROUP + np.arange(_GROUP), cells - 1)
+    columns = np.minimum(group[:, None] * width + np.arange(width), cells - 1)
     values = rising.take(columns + (rows * cells)[:, None])
     excess = values.cumsum(axis=1) - spare[:, None]
     first = (excess > 0).argmax(axis=1)
@@ -53,7 +55,7 @@ def thresholds(
         order = rows.argsort(axis=1)[:, ::-1]
         falling = np.take_along_axis(rows, order, axis=1)
         cutoffs = _scan(falling, falling * sizes[order], targets)
-    elif rows.size <= _FEW_VALUES or rows.shape[1] <= _GROUP:
+    elif rows.size <= _FEW_VALUES or rows.shape[1] <= _FEW_CELLS:
         falling = np.sort(rows, axis=1)[:, ::-1]
         cutoffs = _scan(falling, falling, targets)
     else:
