@@ -49,7 +49,7 @@ class Region1D(Region):
     @property
     def footprint(self) -> Floats:
         """The intervals as drawn and measured: each count takes up one step."""
-        return self.intervals + np.array([-0.5, 0.5]) * self.step if self.step else self.intervals
+        return self.intervals + np.array([-0.5, 0.5]) * self.step
 
     @cached_property
     def size(self) -> float:
