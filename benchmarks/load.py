@@ -146,10 +146,10 @@ async def _megabytes_after(server: servers.Running, visits: int) -> float:
 
 async def _megabytes_of_uploads(server: servers.Running, draws: np.ndarray) -> list[float]:
     """What four triangles add while their owners are there, and what is left when they go."""
-    before = _megabytes(server)
+    before, file = _megabytes(server), _saved(draws)
     wires = [await visit(server.url, "joint") for _ in range(4)]
     for wire in wires:
-        await wire.upload("big.npy", _saved(draws))
+        await wire.upload("big.npy", file)
         _check_shown(wire)
     await asyncio.sleep(2)
     held = _megabytes(server)

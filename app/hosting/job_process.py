@@ -21,13 +21,14 @@ from ..settings import Settings
 
 LONGEST_LINE = 2**31  # an export is one reply
 _MESSAGE, _HANDOVER = "m", "h"
+_PROCESS_NICENESS, _FURTHER_JOB_NICENESS = 1, 9
 
 
 def give_way() -> None:
-    """To the workers a little, and its jobs to every slider, on Linux, where threads can differ."""
-    os.nice(1)
-    if sys.platform == "linux":
-        Jobs.prepare_thread = partial(os.nice, 9)
+    """Rank this process below the workers, and its jobs below every event loop."""
+    os.nice(_PROCESS_NICENESS)
+    if sys.platform == "linux":  # elsewhere, a thread has no niceness of its own
+        Jobs.prepare_thread = partial(os.nice, _FURTHER_JOB_NICENESS)
 
 
 def write(writer: asyncio.StreamWriter, item: str | Handover) -> None:

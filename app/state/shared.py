@@ -1,8 +1,7 @@
 """Settings that several pages have: coverage, mixtures, and the grid with its walls."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from operator import itemgetter
 from typing import Any
 
 import param
@@ -25,7 +24,6 @@ LEVELS = {
     "95.4": round(100 * TWO_SIGMA, 4),
     "99": 99.0,
 }
-_PEAK_FIELDS = ("mean", "width", "weight")
 
 Peak = tuple[float, float, float]
 
@@ -101,22 +99,22 @@ def declare_mixture(state: type[State], key: str, title: str, means: Sequence[fl
 
 
 @cache
-def _peak_getter(key: str, number: int) -> Callable[[Mapping[str, Any]], Any]:
-    return itemgetter(*(f"{key}{number}_{field}" for field in _PEAK_FIELDS))
+def _peak_names(key: str, number: int) -> tuple[str, str, str]:
+    return f"{key}{number}_mean", f"{key}{number}_width", f"{key}{number}_weight"
 
 
 def peaks(state: State, key: str) -> tuple[Peak, ...]:
     values = state.values()
-    numbers = range(1, values[f"{key}_peaks"] + 1)
-    return tuple([_peak_getter(key, number)(values) for number in numbers])
+    rows = (_peak_names(key, number) for number in range(1, values[f"{key}_peaks"] + 1))
+    return tuple((values[mean], values[width], values[weight]) for mean, width, weight in rows)
 
 
 def peak_values(key: str, *rows: Peak) -> dict[str, Any]:
     """The settings of a mixture, for a preset."""
     values = {
-        f"{key}{number}_{field}": value
+        name: value
         for number, row in enumerate(rows, 1)
-        for field, value in zip(_PEAK_FIELDS, row, strict=True)
+        for name, value in zip(_peak_names(key, number), row, strict=True)
     }
     return {f"{key}_peaks": len(rows), **values}
 
@@ -124,7 +122,7 @@ def peak_values(key: str, *rows: Peak) -> dict[str, Any]:
 @cache
 def spare_peaks(key: str, count: int) -> frozenset[str]:
     spare = range(count + 1, MOST_PEAKS + 1)
-    return frozenset(f"{key}{number}_{field}" for number in spare for field in _PEAK_FIELDS)
+    return frozenset(name for number in spare for name in _peak_names(key, number))
 
 
 @lru_cache(maxsize=512)
